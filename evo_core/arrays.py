@@ -1,0 +1,8 @@
+"""Names for the arrays that pass between modules."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Ints = NDArray[np.int32]
+Rng = np.random.Generator

@@ -1,0 +1,25 @@
+"""Color in graphs: palettes, and the sRGB curve between linear and display values."""
+
+from collections.abc import Sequence
+
+from .field.graph import Value
+from .steering import Palette
+
+LUMINANCE = (0.2126, 0.7152, 0.0722)
+
+
+def look_up(palette: Palette, position: Value) -> list[Value]:
+    """Linear RGB, as a Color Ramp gives it."""
+    table = position.graph.table([len(palette), *(number for stop in palette for number in stop)])
+    return position.graph.results("ramp", position, table)
+
+
+def luminance(color: Sequence[Value]) -> Value:
+    red, green, blue = color
+    return red.multiply_add(LUMINANCE[0], green.multiply_add(LUMINANCE[1], blue * LUMINANCE[2]))
+
+
+def to_display(linear: Value) -> Value:
+    linear = linear.apply("clamp")
+    curve = linear.apply("max", 0.0031308).apply("pow", 1 / 2.4).multiply_add(1.055, -0.055)
+    return curve.apply("min", linear * 12.92).apply("clamp")

@@ -1,0 +1,136 @@
+"""Breed too many, then keep those that are sound, distinct and as far from home as was asked."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import count as counter
+from typing import Any
+
+from ..arrays import Rng
+from ..errors import InputError
+from ..kinds import KINDS, get_kind
+from ..kinds.base import Genome, Kind, Look
+from ..steering import Steering, require_choice
+
+# In units of Look.distance.
+NEAR_DUPLICATE = 0.3
+_RELATED = 0.95
+
+_SURPLUS = 3
+_MIN_ROUND = 8
+_MAX_ROUNDS = 4
+
+
+@dataclass
+class _Candidate:
+    genome: Genome
+    look: Look
+    # The parent that it looks most like, and how far from that one it is.
+    parent: int
+    distance: float
+    # How far it is from the nearest picture that is already in the grid.
+    room: float
+
+
+def check_steering(kind_name: str, steering: Steering) -> None:
+    require_choice("kind", kind_name, tuple(KINDS))
+    info = KINDS[kind_name]
+    require_choice(f"{kind_name} family", steering.family, tuple(name for name, _ in info.families))
+    for section in sorted(steering.locks):
+        require_choice(f"{kind_name} section", section, info.sections)
+
+
+def draw(
+    kind_name: str, count: int, rng: Rng, steering: Steering, beside: Sequence[Genome] = ()
+) -> list[Genome]:
+    """Random genomes, unlike each other and those `beside` them."""
+    check_steering(kind_name, steering)
+    kind = get_kind(kind_name)
+    return _screen(kind, lambda: kind.random(rng, steering), [None] * count, [], beside)
+
+
+def breed(
+    parents: Sequence[Genome],
+    count: int,
+    rng: Rng,
+    steering: Steering,
+    beside: Sequence[Genome] = (),
+) -> list[Genome]:
+    """Children of two parents, or mutants of one."""
+    if len({parent.kind for parent in parents}) != 1 or len(parents) > 2:
+        raise InputError("breeding takes one parent, or two of the same kind")
+    check_steering(parents[0].kind, steering)
+    kind = get_kind(parents[0].kind)
+    turns = counter(int(rng.integers(2)))
+
+    def child() -> Genome:
+        genome: Genome = parents[0]
+        if len(parents) == 2:
+            turn = next(turns) % 2
+            genome = kind.cross(parents[turn], parents[1 - turn], rng, steering)
+            if rng.random() >= steering.mutation_rate:
+                return genome
+        mutant: Genome = kind.mutate(genome, rng, steering)
+        return mutant
+
+    # Some children stay close and some stray, around what Variation asks for.
+    middle = 0.1 + 1.1 * steering.variation
+    first = int(rng.integers(2))
+    targets = [
+        ((slot + first) % len(parents), middle * (0.7 + 0.6 * (slot + rng.random()) / count))
+        for slot in range(count)
+    ]
+    return _screen(kind, child, targets, parents, beside)
+
+
+def _screen(
+    kind: Kind[Any],
+    make: Callable[[], Genome],
+    targets: Sequence[tuple[int, float] | None],
+    parents: Sequence[Genome],
+    beside: Sequence[Genome],
+) -> list[Genome]:
+    """Fill a slot for each target, which is a parent to take after and a distance from it."""
+    parent_looks = [kind.look(parent) for parent in parents]
+    shown = parent_looks + [kind.look(genome) for genome in beside]
+    # The artist's taste outranks ours: children may be as plain or as busy as their parents.
+    tolerance = max([1.0, *(min(look.flaw, 3.0) for look in parent_looks)])
+    pool: list[_Candidate] = []
+    chosen: dict[int, Genome] = {}
+
+    def appraise(genome: Genome) -> _Candidate:
+        look = kind.look(genome)
+        distances = [look.distance(other) for other in shown]
+        distance, parent = min(zip(distances[: len(parents)], counter()), default=(0.0, 0))
+        return _Candidate(genome, look, parent, distance, min(distances, default=math.inf))
+
+    def fault(candidate: _Candidate, target: tuple[int, float] | None) -> float:
+        """0 if it may fill the slot."""
+        flaw = max(candidate.look.flaw / tolerance - 1, 0)
+        if target is None:
+            return flaw + max(1 - candidate.room / (2 * NEAR_DUPLICATE), 0)
+        crowding = max(1 - candidate.room / min(NEAR_DUPLICATE, 0.7 * target[1]), 0)
+        return flaw + 2 * crowding + max(candidate.distance / max(_RELATED, 1.3 * target[1]) - 1, 0)
+
+    def miss(candidate: _Candidate, target: tuple[int, float] | None) -> float:
+        if target is None:
+            return -min(candidate.room, 1.0)
+        off = abs(math.log((candidate.distance + 1e-3) / target[1]))
+        return off + 0.5 * (candidate.parent != target[0]) - 0.5 * min(candidate.room / target[1], 1)
+
+    for attempt in range(_MAX_ROUNDS):
+        empty = [slot for slot in range(len(targets)) if slot not in chosen]
+        if not empty:
+            break
+        pool += [appraise(make()) for _ in range(max(_SURPLUS * len(empty), _MIN_ROUND))]
+        for slot in empty:
+            target = targets[slot]
+            best = min(pool, key=lambda each: (fault(each, target), miss(each, target)))
+            if fault(best, target) > 0 and attempt < _MAX_ROUNDS - 1:
+                continue
+            chosen[slot] = best.genome
+            shown.append(best.look)
+            pool = [each for each in pool if each is not best]
+            for each in pool:
+                each.room = min(each.room, each.look.distance(best.look))
+    return [chosen[slot] for slot in range(len(targets))]

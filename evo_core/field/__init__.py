@@ -1,0 +1,1 @@
+"""Functions of position: operation table -> graph -> tape -> SIMD evaluator."""

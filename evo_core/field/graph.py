@@ -1,0 +1,103 @@
+"""What every genome lowers to: a graph in which equal expressions are one node."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .operations import CODES, CONSTANT, FURTHER_RESULT, INPUT, OPERATIONS
+
+
+class Graph:
+    """Nodes in dependency order.
+
+    A node is `(code, *operand indices)`, `(INPUT, number)` or `(CONSTANT, place in numbers)`. An
+    operation with several results is followed by a `(FURTHER_RESULT, its index)` for each extra.
+    """
+
+    def __init__(self, inputs: int = 2) -> None:
+        self.nodes: list[tuple[int, ...]] = [(INPUT, number) for number in range(inputs)]
+        self.numbers: list[float] = []
+        self.input_count = inputs
+        self._known: dict[tuple[int, ...] | float, int] = {}
+
+    @property
+    def inputs(self) -> list[Value]:
+        return [Value(self, index) for index in range(self.input_count)]
+
+    def node(self, entry: tuple[int, ...]) -> int:
+        index = self._known.get(entry)
+        if index is None:
+            index = self._known[entry] = len(self.nodes)
+            self.nodes.append(entry)
+        return index
+
+    def constant(self, number: float) -> int:
+        index = self._known.get(number)
+        if index is None:
+            index = self._known[number] = self.node((CONSTANT, len(self.numbers)))
+            self.numbers.append(number)
+        return index
+
+    def table(self, numbers: Sequence[float]) -> float:
+        """Keep numbers side by side. The result is the operand that stands for them."""
+        self.numbers.extend(numbers)
+        return float(len(self.numbers) - len(numbers))
+
+    def index(self, term: Term) -> int:
+        return term.index if isinstance(term, Value) else self.constant(term)
+
+    def value(self, term: Term) -> Value:
+        return Value(self, self.index(term))
+
+    def apply(self, name: str, *operands: Term) -> Value:
+        return Value(self, self.node((CODES[name], *map(self.index, operands))))
+
+    def results(self, name: str, *operands: Term) -> list[Value]:
+        """Apply an operation that has several results."""
+        first = self.apply(name, *operands).index
+        count = OPERATIONS[CODES[name]].results
+        if first == len(self.nodes) - 1:
+            self.nodes.extend([(FURTHER_RESULT, first)] * (count - 1))
+        return [Value(self, first + offset) for offset in range(count)]
+
+
+@dataclass(slots=True)
+class Value:
+    """A node, with operators that add further nodes."""
+
+    graph: Graph
+    index: int
+
+    def apply(self, name: str, *others: Term) -> Value:
+        return self.graph.apply(name, self, *others)
+
+    def __add__(self, other: Term) -> Value:
+        return self.graph.apply("add", self, other)
+
+    def __sub__(self, other: Term) -> Value:
+        return self.graph.apply("sub", self, other)
+
+    def __rsub__(self, other: float) -> Value:
+        return self.graph.apply("sub", other, self)
+
+    def __mul__(self, other: Term) -> Value:
+        return self.graph.apply("mul", self, other)
+
+    def __truediv__(self, other: Term) -> Value:
+        return self.graph.apply("div", self, other)
+
+    def __neg__(self) -> Value:
+        return self * -1.0
+
+    def __abs__(self) -> Value:
+        return self.graph.apply("abs", self)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def multiply_add(self, factor: Term, addend: Term) -> Value:
+        return self.graph.apply("multiply_add", self, factor, addend)
+
+
+Term = Value | float

@@ -1,0 +1,64 @@
+"""The operation table: each operation's name, arity, kernel and Blender node.
+
+An operation means what its node means, and stored genomes rely on that. A new meaning is a new row.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from . import elementary
+from .lanes import Lanes
+
+
+@dataclass(frozen=True)
+class Node:
+    """The Blender node that computes the same values."""
+
+    idname: str
+    operation: str = ""
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    arity: int
+    kernel: Callable[..., Lanes | Sequence[Lanes]]
+    node: Node | None
+    results: int = 1
+    # Whether the last operand stands for one of the graph's tables.
+    reads_table: bool = False
+
+
+def _math(name: str, arity: int, kernel: Callable[..., Lanes], mode: str) -> Operation:
+    return Operation(name, arity, kernel, Node("ShaderNodeMath", mode))
+
+
+OPERATIONS = (
+    _math("add", 2, lambda a, b: a + b, "ADD"),
+    _math("sub", 2, lambda a, b: a - b, "SUBTRACT"),
+    _math("mul", 2, lambda a, b: a * b, "MULTIPLY"),
+    _math("div", 2, elementary.divide, "DIVIDE"),
+    _math("multiply_add", 3, Lanes.multiply_add, "MULTIPLY_ADD"),
+    _math("min", 2, Lanes.minimum, "MINIMUM"),
+    _math("max", 2, Lanes.maximum, "MAXIMUM"),
+    _math("less", 2, lambda a, b: (a < b).choose(1.0, 0.0), "LESS_THAN"),
+    _math("abs", 1, abs, "ABSOLUTE"),
+    _math("floor", 1, Lanes.floor, "FLOOR"),
+    _math("fract", 1, lambda x: x - x.floor(), "FRACT"),
+    _math("sqrt", 1, elementary.square_root, "SQRT"),
+    _math("sin", 1, elementary.sine, "SINE"),
+    _math("cos", 1, elementary.cosine, "COSINE"),
+    _math("atan2", 2, elementary.arctangent2, "ARCTAN2"),
+    _math("exp", 1, elementary.exponential, "EXPONENT"),
+    _math("tanh", 1, elementary.tanh, "TANH"),
+    _math("pow", 2, elementary.power, "POWER"),
+    Operation("clamp", 1, Lanes.clamp, Node("ShaderNodeClamp")),
+    Operation("ramp", 2, elementary.ramp, Node("ShaderNodeValToRGB"), 3, reads_table=True),
+)
+
+CODES = {operation.name: code for code, operation in enumerate(OPERATIONS)}
+
+# Codes of graph entries that are not operations.
+INPUT = -1
+CONSTANT = -2
+FURTHER_RESULT = -3

@@ -1,0 +1,170 @@
+"""Sample a graph as a picture, tile by tile, with adaptive or uniform anti-aliasing."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..jobs import Job, map_in_steps
+from ..limits import MAX_SAMPLES, whole_number
+from .evaluator import run_on_grid, run_on_points
+from .graph import Value
+from .jit import kernel
+from .tape import BLOCK, Tape, compile_tape
+
+_TILE_WIDTH = BLOCK
+_TILE_HEIGHT = 128
+# How far a pixel may stray from the mean of its neighbors, or its samples from its center,
+# before it gets more samples. Channels are taken to span about 0..1.
+_TOLERANCE = 0.02
+
+
+def _lattice(count: int) -> Floats:
+    """Offsets from a pixel's center, evenly spread, and no two in a row or a column."""
+    stride = min(
+        (step for step in range(1, count + 1) if math.gcd(step, count) == 1),
+        key=lambda step: abs(step - count * 0.382),
+    )
+    order = np.arange(count)
+    return ((np.array([order, order * stride % count]) + 0.5) / count - 0.5).astype(np.float32)
+
+
+# Sixteen samples with one in each cell of a 4 x 4 grid. The first four are a rotated square.
+_FIRST_ROUND = [(5, 2), (13, 5), (10, 13), (2, 10)]
+_SECOND_ROUND = [(1, 0), (9, 3), (15, 1), (0, 6), (7, 7), (11, 4)]
+_SECOND_ROUND += [(15 - x, 15 - y) for x, y in _SECOND_ROUND]
+_ROUNDS = [
+    np.ascontiguousarray((np.array(cells).T + 0.5) / 16 - 0.5, np.float32)
+    for cells in (_FIRST_ROUND, _SECOND_ROUND)
+]
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A picture's size, and the rectangle of the plane that it shows, with y up."""
+
+    width: int
+    height: int
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @classmethod
+    def centered(cls, width: int, height: int) -> "Frame":
+        """The shorter side spans -1..1."""
+        x, y = width / min(width, height), height / min(width, height)
+        return cls(width, height, -x, x, -y, y)
+
+    @property
+    def pixel(self) -> tuple[float, float]:
+        return (self.right - self.left) / self.width, (self.bottom - self.top) / self.height
+
+    def axes(self, offset_x: float = 0.0, offset_y: float = 0.0) -> tuple[Floats, Floats]:
+        """The x of each column and the y of each row."""
+        xs = self.left + (np.arange(self.width) + (0.5 + offset_x)) * self.pixel[0]
+        ys = self.top + (np.arange(self.height) + (0.5 + offset_y)) * self.pixel[1]
+        return xs.astype(np.float32), ys.astype(np.float32)
+
+
+def sample(
+    outputs: Sequence[Value], frame: Frame, samples: int | None, threads: int | None
+) -> Job[Floats]:
+    """Values of shape (height, width, outputs). With `samples` None, pixels get what they need."""
+    count = 1 if samples is None else whole_number(samples, "samples", 1, MAX_SAMPLES)
+    grid_tape = compile_tape(outputs, on_grid=True)
+    point_tape = compile_tape(outputs) if samples is None else None
+    passes = [frame.axes(*offset) for offset in _lattice(count).T.tolist()]
+    picture = np.empty((frame.height, frame.width, len(outputs)), np.float32)
+
+    def fill_tile(corner: tuple[int, int]) -> None:
+        top, left = corner
+        rows, columns = slice(top, top + _TILE_HEIGHT), slice(left, left + _TILE_WIDTH)
+        (xs, ys), *further = ((xs[columns], ys[rows]) for xs, ys in passes)
+        run_on_grid(grid_tape, xs, ys, picture, top, left)
+        if point_tape:
+            _refine(point_tape, xs, ys, frame.pixel, picture, top, left)
+        elif further:
+            tile = picture[rows, columns]
+            another = np.empty(tile.shape, np.float32)
+            tile /= count
+            for xs, ys in further:
+                run_on_grid(grid_tape, xs, ys, another, 0, 0)
+                tile += another / count
+
+    corners = [
+        (top, left)
+        for top in range(0, frame.height, _TILE_HEIGHT)
+        for left in range(0, frame.width, _TILE_WIDTH)
+    ]
+    yield from map_in_steps(fill_tile, corners, threads)
+    return picture
+
+
+def _refine(
+    tape: Tape, xs: Floats, ys: Floats, pixel: tuple[float, float],
+    picture: Floats, top: int, left: int,
+) -> None:  # fmt: skip
+    pixels = np.empty((len(xs) * len(ys), 2), np.int32)
+    count = _find_uneven(picture, top, left, len(ys), len(xs), pixels)
+    taken = 0
+    for offsets in _ROUNDS:
+        centers = np.array([xs[pixels[:count, 1]], ys[pixels[:count, 0]]])
+        shifts = offsets * np.array(pixel, np.float32)[:, np.newaxis]
+        points = centers[:, np.newaxis] + shifts[:, :, np.newaxis]
+        values = run_on_points(tape, points.reshape(2, -1))
+        values = values.reshape(offsets.shape[1], count, tape.channels)
+        count = _blend(values, taken, picture, top, left, pixels)
+        taken += offsets.shape[1]
+
+
+@kernel
+def _find_uneven(picture: Floats, top: int, left: int, rows: int, columns: int, found: Ints) -> int:
+    """List the tile's pixels that break a smooth gradient, and its rim, which lacks neighbors."""
+    channels = picture.shape[2]
+    stride = picture.shape[1] * channels
+    flat = picture.reshape(picture.size)
+    uneven = np.zeros(columns * channels, np.uint8)
+    limit = np.float32(2 * _TOLERANCE)
+    count = 0
+    for row in range(rows):
+        inside = 0 < row < rows - 1
+        start = (top + row) * stride + left * channels
+        for item in range(channels, (columns - 1) * channels if inside else 0):
+            at = start + item
+            twice = flat[np.uint64(at)] + flat[np.uint64(at)]
+            across = flat[np.uint64(at - channels)] + flat[np.uint64(at + channels)] - twice
+            down = flat[np.uint64(at - stride)] + flat[np.uint64(at + stride)] - twice
+            uneven[np.uint64(item)] = (abs(across) > limit) | (abs(down) > limit)
+        for column in range(columns):
+            marked = 0 if inside and 0 < column < columns - 1 else 1
+            for item in range(column * channels, (column + 1) * channels):
+                marked |= uneven[np.uint64(item)]
+            found[count, 0] = row
+            found[count, 1] = column
+            count += marked
+    return count
+
+
+@kernel
+def _blend(values: Floats, taken: int, picture: Floats, top: int, left: int, pixels: Ints) -> int:
+    """Average new samples into their pixels, and keep listed the pixels that this changed."""
+    samples, count, channels = values.shape
+    weight = np.float32(1 / (taken + samples))
+    unsettled = 0
+    for index in range(count):
+        row, column = pixels[index, 0], pixels[index, 1]
+        changed = False
+        for channel in range(channels):
+            before = picture[np.uint64(top + row), np.uint64(left + column), channel]
+            mean = before * np.float32(taken) * weight
+            for each in range(samples):
+                mean += values[each, index, channel] * weight
+            picture[np.uint64(top + row), np.uint64(left + column), channel] = mean
+            changed |= abs(mean - before) > _TOLERANCE
+        pixels[unsettled, 0] = row
+        pixels[unsettled, 1] = column
+        unsettled += changed
+    return unsettled

@@ -1,0 +1,185 @@
+"""Turn a graph into the instructions and memory layout that the interpreter runs.
+
+Each node runs in the stage that its inputs allow: once, once per row, once per column, or per
+pixel. That folds constants and hoists single-axis work by one rule. Dead nodes are dropped, and
+memory is reused so that a block of points stays in cache.
+"""
+
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .graph import Value
+from .jit import kernel
+from .lanes import WIDTH
+from .operations import CONSTANT, INPUT, OPERATIONS
+
+BLOCK = 256
+# The spare vector keeps slots from falling on the same cache sets.
+_SLOT = BLOCK + WIDTH
+
+# A node's stage is the bitwise or of its operands' stages.
+ONCE, PER_ROW, PER_COLUMN, PER_PIXEL = range(4)
+# Further sections of the tape, after the four lists of instructions.
+CONSTANTS, SPREADS, INPUTS, OUTPUTS = range(4, 8)
+STOP = -1
+
+_ARITY = np.array([operation.arity for operation in OPERATIONS], np.int32)
+_RESULTS = np.array([operation.results for operation in OPERATIONS], np.int32)
+
+
+class Tape(NamedTuple):
+    """Section s is `words[sections[s]:sections[s + 1]]`.
+
+    An instruction is a code, then a place for each result and operand. A place is two words: an
+    offset in memory, and the step to the next vector, which is 0 where all points share one.
+    """
+
+    words: Ints
+    sections: Ints
+    numbers: Floats
+    memory: int
+
+    @property
+    def channels(self) -> int:
+        return int(self.sections[OUTPUTS + 1] - self.sections[OUTPUTS]) // 2
+
+
+def compile_tape(outputs: Sequence[Value], on_grid: bool = False) -> Tape:
+    """On a grid, input 1 varies by row and the others by column. Otherwise all vary by point."""
+    graph = outputs[0].graph
+    entries = np.fromiter(chain.from_iterable(graph.nodes), np.int32)
+    wanted = np.array([output.index for output in outputs], np.int32)
+    columns = np.zeros((6, len(graph.nodes)), np.int32)
+    words = np.empty(4 * len(entries) + 2 * len(wanted) + 4, np.int32)
+    sections = np.zeros(OUTPUTS + 2, np.int32)
+    starts, stages, last_use, offsets, spreads, free = columns
+    _find_stages(entries, _ARITY, 1 if on_grid else -1, starts, stages)
+    _find_last_uses(entries, _ARITY, wanted, starts, stages, last_use)
+    memory = _emit(
+        entries, _ARITY, _RESULTS, wanted, starts, stages, last_use, offsets, spreads, free,
+        words, sections,
+    )  # fmt: skip
+    return Tape(words, sections, np.array(graph.numbers, np.float32), memory)
+
+
+_DEAD = 0
+_KEPT = 1 << 29  # Read by a later stage, so its memory is never reused.
+_SPREAD = _KEPT + 1  # Also a row's value that pixels read, so it is copied across a vector.
+
+
+@kernel
+def _find_stages(entries: Ints, arity: Ints, row_input: int, starts: Ints, stages: Ints) -> None:
+    at = 0
+    for node in range(len(starts)):
+        starts[node] = at
+        code = entries[at]
+        count = arity[code] if code >= 0 else 1
+        if code == INPUT:
+            stages[node] = PER_ROW if entries[at + 1] == row_input else PER_COLUMN
+        elif code != CONSTANT:
+            for place in range(at + 1, at + 1 + count):
+                stages[node] |= stages[entries[place]]
+        at += 1 + count
+
+
+@kernel
+def _find_last_uses(
+    entries: Ints, arity: Ints, wanted: Ints, starts: Ints, stages: Ints, last_use: Ints
+) -> None:
+    for node in wanted:
+        last_use[node] = _SPREAD if stages[node] == PER_ROW else _KEPT
+    for node in range(len(starts) - 1, -1, -1):
+        at = starts[node]
+        code = entries[at]
+        if code == INPUT and last_use[node] < _KEPT:
+            last_use[node] = _KEPT
+        if last_use[node] == _DEAD or code == INPUT or code == CONSTANT:
+            continue
+        for place in range(at + 1, at + 1 + (arity[code] if code >= 0 else 1)):
+            operand = entries[place]
+            use = node
+            if stages[operand] != stages[node]:
+                use = _SPREAD if stages[operand] == PER_ROW else _KEPT
+            if use > last_use[operand]:
+                last_use[operand] = use
+
+
+@kernel
+def _emit(
+    entries: Ints, arity: Ints, results: Ints, wanted: Ints, starts: Ints, stages: Ints,
+    last_use: Ints, offsets: Ints, spreads: Ints, free: Ints, words: Ints, sections: Ints,
+) -> int:  # fmt: skip
+    nodes = len(starts)
+    memory = end = free_count = 0
+    for node in range(nodes):
+        if last_use[node] == _SPREAD:
+            spreads[node] = memory
+            memory += WIDTH
+        if entries[starts[node]] == INPUT:
+            offsets[node] = memory
+            memory += _SLOT
+        elif stages[node] == ONCE:
+            offsets[node] = memory
+            memory += WIDTH
+
+    for stage in range(4):
+        for node in range(nodes):
+            at = starts[node]
+            code = entries[at]
+            if code < 0 or stages[node] != stage or last_use[node] == _DEAD:
+                continue
+            words[end] = code
+            first_result = end + 1
+            end += 1 + 2 * results[code]
+            for place in range(at + 1, at + 1 + arity[code]):
+                operand = entries[place]
+                spread = stages[operand] == PER_ROW and stage == PER_PIXEL
+                words[end] = spreads[operand] if spread else offsets[operand]
+                words[end + 1] = 0 if spread or stages[operand] == ONCE else WIDTH
+                end += 2
+                if last_use[operand] == node and stage != ONCE:
+                    last_use[operand] = _KEPT  # It may be the next operand too.
+                    free[free_count] = offsets[operand]
+                    free_count += 1
+            for result in range(node, node + results[code]):
+                if stage != ONCE and free_count:
+                    free_count -= 1
+                    offsets[result] = free[free_count]
+                elif stage != ONCE:
+                    offsets[result] = memory
+                    memory += _SLOT
+                words[first_result] = offsets[result]
+                words[first_result + 1] = 0 if stage == ONCE else WIDTH
+                first_result += 2
+            for result in range(node, node + results[code]):
+                if stage != ONCE and last_use[result] < node + results[code]:  # Nothing reads it.
+                    free[free_count] = offsets[result]
+                    free_count += 1
+        words[end] = STOP
+        end += 1
+        sections[stage + 1] = end
+
+    for section in range(CONSTANTS, OUTPUTS):
+        for node in range(nodes):
+            code = entries[starts[node]]
+            if section == CONSTANTS and code == CONSTANT and last_use[node] != _DEAD:
+                words[end + 1] = entries[starts[node] + 1]
+            elif section == SPREADS and last_use[node] == _SPREAD:
+                words[end + 1] = spreads[node]
+            elif section == INPUTS and code == INPUT:
+                words[end + 1] = stages[node]
+            else:
+                continue
+            words[end] = offsets[node]
+            end += 2
+        sections[section + 1] = end
+    for node in wanted:
+        words[end] = spreads[node] if stages[node] == PER_ROW else offsets[node]
+        words[end + 1] = WIDTH if stages[node] >= PER_COLUMN else 0
+        end += 2
+    sections[OUTPUTS + 1] = end
+    return memory

@@ -1,0 +1,129 @@
+"""Genomes and populations as JSON, and every other file that a genome can be loaded from."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError, blame
+from ..kinds import get_kind
+from ..kinds.art import Art
+from ..kinds.base import Genome
+from ..limits import MAX_FILE_BYTES, MAX_POPULATION
+from . import fields, formula, png_text
+from .files import PathLike, write_text
+
+FORMAT = 1
+GENOME_SUFFIX = ".genome.json"
+POPULATION_SUFFIX = ".population.json"
+
+
+def dumps(genome: Genome, **notes: str) -> str:
+    """`notes` are extra keys, which readers ignore."""
+    return _compact({"format": FORMAT, "kind": genome.kind, **notes, "genome": _data(genome)})
+
+
+def digest(text: str) -> str:
+    """A short name for a genome's text."""
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def loads(text: str | bytes) -> Genome:
+    return _only(_loads_all(text))
+
+
+def save(genome: Genome, path: PathLike) -> None:
+    _write(Path(path), dumps(genome))
+
+
+def save_population(genomes: Sequence[Genome], path: PathLike) -> None:
+    population = [_data(genome) for genome in genomes]
+    _write(Path(path), _compact({"format": FORMAT, "kind": genomes[0].kind, "population": population}))
+
+
+def load(path: PathLike) -> Genome:
+    """Read a genome file, a PNG that Evoloom wrote, or a `.txt` formula."""
+    genomes = load_all(path)
+    with blame(path):
+        return _only(genomes)
+
+
+def load_all(path: PathLike) -> list[Genome]:
+    """As `load`, but a population file is welcome too."""
+    path = Path(path)
+    with blame(path):
+        if path.suffix.lower() == ".png":
+            text = png_text.read_text(path, png_text.GENOME_KEY)
+            if text is None:
+                raise InputError("this picture holds no Evoloom genome")
+            return _loads_all(text)
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+        if path.suffix.lower() != ".txt":
+            return _loads_all(content)
+        _check_length(content)
+        try:
+            return [Art(formula.parse(content.decode("utf-8-sig")))]
+        except UnicodeDecodeError:
+            raise InputError("this is not UTF-8 text; save it again as UTF-8") from None
+
+
+def stem(path: PathLike) -> str:
+    """The file's name less `.genome.json` or its last suffix."""
+    name = Path(path).name
+    return name[: -len(GENOME_SUFFIX)] if name.lower().endswith(GENOME_SUFFIX) else Path(name).stem
+
+
+def _data(genome: Genome) -> dict[str, Any]:
+    return get_kind(genome.kind).to_data(genome)
+
+
+def _compact(document: dict[str, Any]) -> str:
+    return json.dumps(document, separators=(",", ":"), allow_nan=False)
+
+
+def _write(path: Path, text: str) -> None:
+    with blame(path):
+        _check_length(text)  # Never write what could not be read back.
+    write_text(path, text + "\n")
+
+
+def _check_length(content: str | bytes) -> None:
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"a genome file may be at most {MAX_FILE_BYTES >> 20} MB")
+
+
+def _only(genomes: list[Genome]) -> Genome:
+    if len(genomes) != 1:
+        raise InputError(f"this is a population of {len(genomes)}, not one genome")
+    return genomes[0]
+
+
+def _loads_all(text: str | bytes) -> list[Genome]:
+    _check_length(text)
+    if not text.strip():
+        raise InputError("the file is empty")
+    try:
+        document = json.loads(text)
+    except json.JSONDecodeError as error:
+        if not error.doc.lstrip().startswith("{"):
+            raise InputError("this is not an Evoloom genome file") from None
+        where = f"line {error.lineno}, column {error.colno}"
+        raise InputError(f"the file is cut short or damaged ({error.msg}: {where})") from None
+    except (ValueError, RecursionError):
+        raise InputError("this is not an Evoloom genome file") from None
+    if not isinstance(document, dict) or not {"format", "kind"} <= document.keys():
+        raise InputError("this is not an Evoloom genome file")
+    version = fields.field(document, "format", int)
+    if version > FORMAT:
+        raise InputError(f"format {version} needs a newer Evoloom; this one reads format {FORMAT}")
+    if version < 1:
+        raise InputError(f"there is no format {version}")
+    kind = get_kind(fields.field(document, "kind", str).strip().lower())
+    if "population" not in document:
+        return [kind.from_data(fields.field(document, "genome", dict))]
+    members = fields.field(document, "population", list)
+    if not 1 <= len(members) <= MAX_POPULATION:
+        raise InputError(f"a population has 1 to {MAX_POPULATION} genomes, not {len(members):,}")
+    return [kind.from_data(fields.typed(member, "genome", dict)) for member in members]

@@ -1,0 +1,1 @@
+"""Immutable genomes: draw at random, cross, mutate, and lower to a graph."""

@@ -1,0 +1,33 @@
+"""The registry of kinds. A kind's module is imported only when it is used."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..steering import require_choice
+
+if TYPE_CHECKING:
+    from .base import Kind
+
+
+class KindInfo(NamedTuple):
+    """What the interface needs to know without loading the kind."""
+
+    label: str
+    description: str
+    # Priors for random genomes, by name and label.
+    families: tuple[tuple[str, str], ...] = (("any", "Any"),)
+    # Parts of the genome that can be locked.
+    sections: tuple[str, ...] = ()
+
+
+# Each key names a module here that defines KIND. Append only: .blend files store the position.
+KINDS = {
+    "art": KindInfo("Art", "Abstract pictures from function trees"),
+}
+DEFAULT_KIND = "art"
+
+
+def get_kind(name: str) -> "Kind[Any]":
+    require_choice("kind", name, tuple(KINDS))
+    kind: Kind[Any] = import_module(f".{name}", __package__).KIND
+    return kind

@@ -1,0 +1,74 @@
+"""The one interface that the panel, history, zoo and batches are written against."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+import numpy as np
+
+from ..arrays import Floats, Rng
+from ..jobs import Job
+from ..steering import Steering
+
+
+class Genome(Protocol):
+    """An immutable value that holds every number its look depends on."""
+
+    kind: ClassVar[str]
+
+
+G = TypeVar("G", bound=Genome)
+
+
+@dataclass(frozen=True)
+class Look:
+    """A quick impression of a genome's picture, for screening."""
+
+    features: Floats
+    # How far the features would lie from those of an unrelated picture like this one.
+    contrast: float
+    # Below 1 is fit to show; above, it is too flat, too noisy or otherwise broken.
+    flaw: float
+
+    def distance(self, other: "Look") -> float:
+        """0 for the same picture, and about 1 or more for unrelated ones."""
+        apart = float(np.linalg.norm(self.features - other.features))
+        return apart / (float(np.hypot(self.contrast, other.contrast)) + 1e-6)
+
+
+class Kind(ABC, Generic[G]):
+    @abstractmethod
+    def random(self, rng: Rng, steering: Steering) -> G: ...
+
+    @abstractmethod
+    def cross(self, first: G, second: G, rng: Rng, steering: Steering) -> G:
+        """A child that takes mostly after `first`."""
+
+    @abstractmethod
+    def mutate(self, genome: G, rng: Rng, steering: Steering) -> G: ...
+
+    @abstractmethod
+    def look(self, genome: G) -> Look: ...
+
+    @abstractmethod
+    def picture(
+        self, genome: G, width: int, height: int, samples: int | None, threads: int | None
+    ) -> Job[Floats]:
+        """What the grid shows: display RGBA, with row 0 on top."""
+
+    @abstractmethod
+    def maps(
+        self, genome: G, width: int, height: int, samples: int | None, threads: int | None
+    ) -> Job[dict[str, Floats]]:
+        """Texture maps by name, with the values that their files hold."""
+
+    @abstractmethod
+    def to_data(self, genome: G) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def from_data(self, data: dict[str, Any]) -> G:
+        """Check everything, and raise InputError on the first fault."""
+
+    def dress(self, genome: G, steering: Steering) -> G:
+        """Give a starter the settings that a whole grid shares."""
+        return genome
