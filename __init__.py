@@ -1,0 +1,16 @@
+"""Evoloom: breed textures in Blender and put them on models."""
+
+from importlib import import_module
+
+# Imported on demand, so that `evoloom.evo_core` works without bpy.
+_LAYERS = (".blender_data.lifecycle", ".operators", ".panels", ".cli.command")
+
+
+def register() -> None:
+    for name in _LAYERS:
+        import_module(name, __package__).register()
+
+
+def unregister() -> None:
+    for name in reversed(_LAYERS):
+        import_module(name, __package__).unregister()

@@ -1,0 +1,1 @@
+"""Where core results meet Blender: state, previews, image files and materials."""

@@ -1,0 +1,31 @@
+"""The command line, as `blender -b --command evoloom` and as the `evoloom` script."""
+
+import sys
+from collections.abc import Sequence
+
+from ..evo_core.errors import InputError
+
+
+def main(arguments: Sequence[str]) -> int:
+    """Exit status: 0 done, 2 bad input, 1 anything else."""
+    from .arguments import parser
+
+    try:
+        options = parser().parse_args(arguments)
+        from . import commands
+
+        getattr(commands, options.command)(options)
+    except InputError as error:
+        print(f"evoloom: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return 2
+    except SystemExit as stop:  # After --help or --version.
+        return 1 if stop.code else 0
+    except (KeyboardInterrupt, MemoryError) as error:
+        cause = "out of memory" if isinstance(error, MemoryError) else "stopped"
+        print(f"evoloom: {cause}", file=sys.stderr)
+        return 1
+    return 0
+
+
+def script() -> int:
+    return main(sys.argv[1:])

@@ -8,10 +8,10 @@ from pathlib import Path
 
 VARIABLE = "EVOLOOM_CACHE"
 
-_home: Path | None = None
+_home: str | None = None
 
 
-def set_home(folder: Path) -> None:
+def set_home(folder: str) -> None:
     """Choose the default place. Call it before the first kernel is imported."""
     global _home
     _home = folder

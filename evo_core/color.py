@@ -1,7 +1,10 @@
-"""Color in graphs: palettes, and the sRGB curve between linear and display values."""
+"""Palettes, and the sRGB curve between linear and display values."""
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from .arrays import Floats
 from .field.graph import Value
 from .steering import Palette
 
@@ -17,6 +20,11 @@ def look_up(palette: Palette, position: Value) -> list[Value]:
 def luminance(color: Sequence[Value]) -> Value:
     red, green, blue = color
     return red.multiply_add(LUMINANCE[0], green.multiply_add(LUMINANCE[1], blue * LUMINANCE[2]))
+
+
+def decode_srgb(display: Floats) -> Floats:
+    curve = ((np.maximum(display, 0.04045) + 0.055) / 1.055) ** 2.4
+    return np.where(display < 0.04045, display / 12.92, curve).astype(np.float32)
 
 
 def to_display(linear: Value) -> Value:

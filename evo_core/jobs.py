@@ -5,7 +5,8 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
 from typing import TypeVar
 
 from .limits import MAX_THREADS, whole_number
@@ -51,6 +52,12 @@ def thread_count(threads: int | None) -> int:
     return os.cpu_count() or 1
 
 
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """Kept, since a new thread starts on a busy core; one a process, since a fork has no threads."""
+    return ThreadPoolExecutor(MAX_THREADS, "evoloom")
+
+
 def map_in_steps(
     work: Callable[[Item], Result],
     items: Sequence[Item],
@@ -76,14 +83,16 @@ def map_in_steps(
                 return
 
     helpers = min(thread_count(threads), len(items)) - 1
-    with ThreadPoolExecutor(max(helpers, 1)) as pool:
-        while waiting:
-            deadline = time.perf_counter() + step_seconds
-            forks = [pool.submit(work_until, deadline) for _ in range(helpers)]
+    while waiting:
+        deadline = time.perf_counter() + step_seconds
+        forks = [_pool(os.getpid()).submit(work_until, deadline) for _ in range(helpers)]
+        try:
             work_until(deadline)
-            for fork in forks:
-                fork.result()
-            yield len(results) / len(items)
+        finally:
+            wait(forks)
+        for fork in forks:
+            fork.result()
+        yield len(results) / len(items)
     return [results[index] for index in range(len(items))]
 
 

@@ -10,6 +10,7 @@ MAX_SIDE = 16_384
 MAX_SAMPLES = 1024
 MAX_THREADS = 1024
 MAX_POPULATION = 60
+MAX_ITEMS = 1_000_000
 MAX_STOPS = 32  # What a Color Ramp holds.
 
 Size = int | tuple[int, int]

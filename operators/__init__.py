@@ -1,0 +1,12 @@
+"""Operators read properties, call the layers below, and report.
+
+They import those layers only when they run, so that enabling the add-on is instant.
+"""
+
+import bpy
+
+from . import apply, breed, files, formulas, view
+
+register, unregister = bpy.utils.register_classes_factory(
+    [each for module in (breed, formulas, files, apply, view) for each in module.CLASSES]
+)

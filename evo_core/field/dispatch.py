@@ -1,21 +1,21 @@
 """The interpreter's inner loops, assembled from the operation table as numba intrinsics."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, cast
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 from .lanes import FLOATS, INT, WIDTH, Lanes, Table, splat
 from .operations import OPERATIONS, Operation
+from .tape import BLOCK, FIRST_OPERATION, LOAD, STORE, VARIANTS
 
-# Vectors per turn of an operation's loop. Few turns keep the next dispatch predictable.
-_UNROLL = 4
-GRANULE = _UNROLL * WIDTH
-
+_BLOCK_VECTORS = BLOCK // WIDTH
 _INDEX = ir.IntType(64)
 _FLOAT_POINTER = ir.FloatType().as_pointer()
 _WORD_POINTER = INT.as_pointer()
@@ -41,48 +41,86 @@ class _Place:
         self.builder.store(lanes.value, self._advance(), align=4)
 
 
-def _emit_operation(builder: ir.IRBuilder, operation: Operation, words: ir.Value) -> ir.Value:
-    _, memory, numbers, granules = builder.function.args
-    count = operation.results + operation.arity
-    places = [_Place(builder, memory, words, 1 + 2 * index) for index in range(count)]
-    unroll = _UNROLL if operation.results == 1 else 1
-    with cgutils.for_range(builder, builder.mul(granules, _INDEX(_UNROLL // unroll))):
-        batch = []
-        for _ in range(unroll):
-            operands: list[Any] = [place.read() for place in places[operation.results :]]
-            if operation.reads_table:
-                operands[-1] = Table(builder, numbers).after(operands[-1])
-            results = operation.kernel(*operands)
-            batch.append([results] if isinstance(results, Lanes) else results)
-        for results in batch:
-            for place, lanes in zip(places[: operation.results], results, strict=True):
-                place.write(lanes)
-    return builder.gep(words, [INT(1 + 2 * count)])
+class _Interpreter:
+    """Emits `interpret(words, memory, numbers, vectors)`: a switch with a case per instruction."""
+
+    def __init__(self, function: ir.Function) -> None:
+        self.builder = builder = ir.IRBuilder(function.append_basic_block())
+        first_word, self.memory, self.numbers, self.vectors = function.args
+        self.cursor = cgutils.alloca_once_value(builder, first_word)
+        self.accumulator = cgutils.alloca_once(builder, FLOATS, _BLOCK_VECTORS)
+        # Only AVX-512 has the registers for a whole block. Elsewhere it stays in the L1 cache.
+        self.in_registers = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
+        self.fetch, stop = function.append_basic_block(), function.append_basic_block()
+        builder.branch(self.fetch)
+        builder.position_at_end(stop)
+        builder.ret_void()
+        builder.position_at_end(self.fetch)
+        self.words = builder.load(self.cursor)
+        self.switch = builder.switch(builder.load(self.words), stop)
+
+    def emit(self) -> None:
+        with self._case(LOAD, 1) as (place,):
+            for cell in self._cells():
+                self.builder.store(place.read().value, cell)
+        with self._case(STORE, 1) as (place,):
+            for cell in self._cells():
+                place.write(Lanes(self.builder, self.builder.load(cell)))
+        for index, operation in enumerate(OPERATIONS):
+            code = FIRST_OPERATION + VARIANTS * index
+            if operation.short:
+                for position in range(operation.arity):
+                    self._emit_short(code + position, operation, position)
+            else:
+                self._emit_long(code, operation)
+
+    def _cells(self) -> Iterator[ir.Value]:
+        """Emit the caller's loop body for each vector of the accumulator."""
+        builder = self.builder
+        if self.in_registers:
+            yield from (builder.gep(self.accumulator, [INT(k)]) for k in range(_BLOCK_VECTORS))
+            return
+        with cgutils.for_range_slice(builder, _INDEX(0), self.vectors, _INDEX(4)) as (first, _):
+            turn = builder.gep(self.accumulator, [first])
+            yield from (builder.gep(turn, [INT(k)]) for k in range(4))
+
+    @contextmanager
+    def _case(self, code: int, places: int) -> Iterator[list[_Place]]:
+        builder = self.builder
+        builder.position_at_end(builder.append_basic_block())
+        self.switch.add_case(INT(code), builder.block)
+        yield [_Place(builder, self.memory, self.words, 1 + 2 * index) for index in range(places)]
+        builder.store(builder.gep(self.words, [INT(1 + 2 * places)]), self.cursor)
+        builder.branch(self.fetch)
+
+    def _emit_short(self, code: int, operation: Operation, position: int) -> None:
+        with self._case(code, operation.arity - 1) as places:
+            for cell in self._cells():
+                operands = [place.read() for place in places]
+                operands.insert(position, Lanes(self.builder, self.builder.load(cell)))
+                self.builder.store(cast(Lanes, operation.kernel(*operands)).value, cell)
+
+    def _emit_long(self, code: int, operation: Operation) -> None:
+        with self._case(code, operation.results + operation.arity) as places:
+            with cgutils.for_range(self.builder, self.vectors):
+                operands: list[Any] = [place.read() for place in places[operation.results :]]
+                if operation.reads_table:
+                    operands[-1] = Table(self.builder, self.numbers).after(operands[-1])
+                results = operation.kernel(*operands)
+                for index, lanes in enumerate([results] if isinstance(results, Lanes) else results):
+                    places[index].write(lanes)
+            for cell in self._cells() if self.in_registers else ():  # Frees them for the loop.
+                self.builder.store(ir.Constant(FLOATS, None), cell)
 
 
 def _interpreter(module: ir.Module) -> ir.Function:
-    signature = ir.FunctionType(
-        ir.VoidType(), [_WORD_POINTER, _FLOAT_POINTER, _FLOAT_POINTER, _INDEX]
-    )
+    arguments = [_WORD_POINTER, _FLOAT_POINTER, _FLOAT_POINTER, _INDEX]
+    signature = ir.FunctionType(ir.VoidType(), arguments)
     function = cgutils.get_or_insert_function(module, signature, "evoloom_interpret")
-    if function.blocks:
-        return function
-    function.linkage = "internal"
-    function.attributes.add("noinline")
-    builder = ir.IRBuilder(function.append_basic_block())
-    cursor = cgutils.alloca_once_value(builder, function.args[0])
-    fetch, stop = function.append_basic_block(), function.append_basic_block()
-    builder.branch(fetch)
-    builder.position_at_end(fetch)
-    words = builder.load(cursor)
-    switch = builder.switch(builder.load(words), stop)
-    for code, operation in enumerate(OPERATIONS):
-        builder.position_at_end(function.append_basic_block(operation.name))
-        switch.add_case(INT(code), builder.block)
-        builder.store(_emit_operation(builder, operation, words), cursor)
-        builder.branch(fetch)
-    builder.position_at_end(stop)
-    builder.ret_void()
+    if not function.blocks:
+        function.linkage = "internal"
+        function.attributes.add("noinline")
+        _Interpreter(function).emit()
     return function
 
 
@@ -109,8 +147,8 @@ def interpret(_typing: Any, words: Any, start: Any, memory: Any, numbers: Any, p
     """Run the instructions from `words[start]` on the first `points` of each slot."""
 
     def emit(builder: ir.IRBuilder, words: Any, start: Any, memory: Any, numbers: Any, n: Any) -> None:
-        granules = builder.udiv(builder.add(n, _INDEX(GRANULE - 1)), _INDEX(GRANULE))
-        arguments = [builder.gep(words, [start]), memory, numbers, granules]
+        vectors = builder.udiv(builder.add(n, _INDEX(WIDTH - 1)), _INDEX(WIDTH))
+        arguments = [builder.gep(words, [start]), memory, numbers, vectors]
         builder.call(_interpreter(builder.module), arguments)
 
     return _pointers(emit, (words, start, memory, numbers, points))

@@ -27,10 +27,12 @@ class Operation:
     results: int = 1
     # Whether the last operand stands for one of the graph's tables.
     reads_table: bool = False
+    # Short kernels of up to three operands work on the interpreter's accumulator.
+    short: bool = False
 
 
-def _math(name: str, arity: int, kernel: Callable[..., Lanes], mode: str) -> Operation:
-    return Operation(name, arity, kernel, Node("ShaderNodeMath", mode))
+def _math(name: str, arity: int, kernel: Callable[..., Lanes], mode: str, short: bool = True) -> Operation:
+    return Operation(name, arity, kernel, Node("ShaderNodeMath", mode), short=short)
 
 
 OPERATIONS = (
@@ -48,11 +50,11 @@ OPERATIONS = (
     _math("sqrt", 1, elementary.square_root, "SQRT"),
     _math("sin", 1, elementary.sine, "SINE"),
     _math("cos", 1, elementary.cosine, "COSINE"),
-    _math("atan2", 2, elementary.arctangent2, "ARCTAN2"),
-    _math("exp", 1, elementary.exponential, "EXPONENT"),
-    _math("tanh", 1, elementary.tanh, "TANH"),
-    _math("pow", 2, elementary.power, "POWER"),
-    Operation("clamp", 1, Lanes.clamp, Node("ShaderNodeClamp")),
+    _math("atan2", 2, elementary.arctangent2, "ARCTAN2", short=False),
+    _math("exp", 1, elementary.exponential, "EXPONENT", short=False),
+    _math("tanh", 1, elementary.tanh, "TANH", short=False),
+    _math("pow", 2, elementary.power, "POWER", short=False),
+    Operation("clamp", 1, Lanes.clamp, Node("ShaderNodeClamp"), short=True),
     Operation("ramp", 2, elementary.ramp, Node("ShaderNodeValToRGB"), 3, reads_table=True),
 )
 

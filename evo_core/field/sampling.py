@@ -14,8 +14,9 @@ from .graph import Value
 from .jit import kernel
 from .tape import BLOCK, Tape, compile_tape
 
-_TILE_WIDTH = BLOCK
-_TILE_HEIGHT = 128
+# Wide tiles keep threads from faulting in the same pages of the picture.
+_TILE_WIDTH = 8 * BLOCK
+_TILE_HEIGHT = 64
 # How far a pixel may stray from the mean of its neighbors, or its samples from its center,
 # before it gets more samples. Channels are taken to span about 0..1.
 _TOLERANCE = 0.02
@@ -85,7 +86,9 @@ def sample(
         (xs, ys), *further = ((xs[columns], ys[rows]) for xs, ys in passes)
         run_on_grid(grid_tape, xs, ys, picture, top, left)
         if point_tape:
-            _refine(point_tape, xs, ys, frame.pixel, picture, top, left)
+            for first in range(0, len(xs), 2 * BLOCK):
+                part = xs[first : first + 2 * BLOCK]
+                _refine(point_tape, part, ys, frame.pixel, picture, top, left + first)
         elif further:
             tile = picture[rows, columns]
             another = np.empty(tile.shape, np.float32)

@@ -3,6 +3,9 @@
 Each node runs in the stage that its inputs allow: once, once per row, once per column, or per
 pixel. That folds constants and hoists single-axis work by one rule. Dead nodes are dropped, and
 memory is reused so that a block of points stays in cache.
+
+Short operations work on an accumulator: they take one operand from it and leave their result in it.
+A result goes to memory only if something other than the next instruction reads it.
 """
 
 from collections.abc import Sequence
@@ -25,17 +28,22 @@ _SLOT = BLOCK + WIDTH
 ONCE, PER_ROW, PER_COLUMN, PER_PIXEL = range(4)
 # Further sections of the tape, after the four lists of instructions.
 CONSTANTS, SPREADS, INPUTS, OUTPUTS = range(4, 8)
-STOP = -1
+
+# Instruction codes. An operation's is FIRST_OPERATION + VARIANTS * its code + the position of the
+# operand that the accumulator holds.
+STOP, LOAD, STORE, FIRST_OPERATION = range(4)
+VARIANTS = 3
 
 _ARITY = np.array([operation.arity for operation in OPERATIONS], np.int32)
-_RESULTS = np.array([operation.results for operation in OPERATIONS], np.int32)
+# Results that go straight to memory.
+_RESULTS = np.array([0 if each.short else each.results for each in OPERATIONS], np.int32)
 
 
 class Tape(NamedTuple):
     """Section s is `words[sections[s]:sections[s + 1]]`.
 
-    An instruction is a code, then a place for each result and operand. A place is two words: an
-    offset in memory, and the step to the next vector, which is 0 where all points share one.
+    An instruction is a code, then a place for each result and operand in memory. A place is two
+    words: an offset, and the step to the next vector, which is 0 where all points share one.
     """
 
     words: Ints
@@ -54,7 +62,7 @@ def compile_tape(outputs: Sequence[Value], on_grid: bool = False) -> Tape:
     entries = np.fromiter(chain.from_iterable(graph.nodes), np.int32)
     wanted = np.array([output.index for output in outputs], np.int32)
     columns = np.zeros((6, len(graph.nodes)), np.int32)
-    words = np.empty(4 * len(entries) + 2 * len(wanted) + 4, np.int32)
+    words = np.empty(6 * len(entries) + 2 * len(wanted) + 4, np.int32)
     sections = np.zeros(OUTPUTS + 2, np.int32)
     starts, stages, last_use, offsets, spreads, free = columns
     _find_stages(entries, _ARITY, 1 if on_grid else -1, starts, stages)
@@ -127,36 +135,67 @@ def _emit(
             memory += WIDTH
 
     for stage in range(4):
-        for node in range(nodes):
-            at = starts[node]
-            code = entries[at]
-            if code < 0 or stages[node] != stage or last_use[node] == _DEAD:
-                continue
-            words[end] = code
-            first_result = end + 1
+        step = 0 if stage == ONCE else WIDTH
+        held = -1
+        for node in range(nodes + 1):  # One turn more, to store what the last instruction left.
+            at = code = count = 0
+            if node < nodes:
+                at = starts[node]
+                code = entries[at]
+                if code < 0 or stages[node] != stage or last_use[node] == _DEAD:
+                    continue
+                count = arity[code]
+            short = node < nodes and results[code] == 0
+            position = reads = 0
+            for operand in range(count if short else 0):
+                if entries[at + 1 + operand] == held:
+                    position = operand
+                    reads += 1
+
+            if held >= 0 and (reads != 1 or last_use[held] != node):
+                if step and free_count:
+                    free_count -= 1
+                    offsets[held] = free[free_count]
+                elif step:
+                    offsets[held] = memory
+                    memory += _SLOT
+                words[end], words[end + 1], words[end + 2] = STORE, offsets[held], step
+                end += 3
+            if node == nodes:
+                break
+
+            instruction = FIRST_OPERATION + VARIANTS * code + position
+            words[end] = LOAD if short and not reads else instruction
+            next_result = end + 1
             end += 1 + 2 * results[code]
-            for place in range(at + 1, at + 1 + arity[code]):
-                operand = entries[place]
+            for index in range(count):
+                operand = entries[at + 1 + index]
+                if reads and index == position:
+                    continue
                 spread = stages[operand] == PER_ROW and stage == PER_PIXEL
                 words[end] = spreads[operand] if spread else offsets[operand]
                 words[end + 1] = 0 if spread or stages[operand] == ONCE else WIDTH
                 end += 2
-                if last_use[operand] == node and stage != ONCE:
+                if short and not reads and index == 0:
+                    words[end] = instruction
+                    end += 1
+                if step and last_use[operand] == node:
                     last_use[operand] = _KEPT  # It may be the next operand too.
                     free[free_count] = offsets[operand]
                     free_count += 1
+            held = node if short else -1
+
             for result in range(node, node + results[code]):
-                if stage != ONCE and free_count:
+                if step and free_count:
                     free_count -= 1
                     offsets[result] = free[free_count]
-                elif stage != ONCE:
+                elif step:
                     offsets[result] = memory
                     memory += _SLOT
-                words[first_result] = offsets[result]
-                words[first_result + 1] = 0 if stage == ONCE else WIDTH
-                first_result += 2
+                words[next_result], words[next_result + 1] = offsets[result], step
+                next_result += 2
             for result in range(node, node + results[code]):
-                if stage != ONCE and last_use[result] < node + results[code]:  # Nothing reads it.
+                if step and last_use[result] < node + results[code]:  # Nothing reads it.
                     free[free_count] = offsets[result]
                     free_count += 1
         words[end] = STOP

@@ -12,7 +12,7 @@ from ..kinds.art import Art
 from ..kinds.base import Genome
 from ..limits import MAX_FILE_BYTES, MAX_POPULATION
 from . import fields, formula, png_text
-from .files import PathLike, write_text
+from .files import PathLike, prepare_folder, write_text
 
 FORMAT = 1
 GENOME_SUFFIX = ".genome.json"
@@ -86,6 +86,7 @@ def _compact(document: dict[str, Any]) -> str:
 def _write(path: Path, text: str) -> None:
     with blame(path):
         _check_length(text)  # Never write what could not be read back.
+    prepare_folder(path.parent)
     write_text(path, text + "\n")
 
 

@@ -1,0 +1,64 @@
+"""Tell whether an artist has changed something that Evoloom made."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+
+_KEY = "evoloom_fingerprint"
+# Bookkeeping, and what changes when an artist merely looks at a node tree.
+_IGNORED = {
+    "rna_type", "original", "users", "tag", "session_uid", "preview", "id_type", "name_full",
+    "is_evaluated", "is_runtime_data", "is_editable", "use_extra_user", "use_nodes",
+    "select", "location", "location_absolute", "width", "height", "dimensions", "hide",
+    "show_options", "show_preview", "show_texture", "show_expanded", "paint_active_slot",
+    "paint_clone_slot", "is_icon_visible", "is_inactive", "is_unavailable", "frame_current",
+}  # fmt: skip
+_PLAIN_TYPES = {"BOOLEAN", "INT", "FLOAT", "STRING", "ENUM"}
+
+
+def seal(block: bpy.types.ID) -> None:
+    block[_KEY] = _fingerprint(block)
+
+
+def is_untouched(block: bpy.types.ID | None) -> bool:
+    """Evoloom made it, and nobody has since edited, renamed, animated or protected it."""
+    if block is None or _KEY not in block or block.library or block.asset_data:
+        return False
+    return bool(block[_KEY] == _fingerprint(block))
+
+
+def _fingerprint(block: bpy.types.ID) -> str:
+    facts = _image(block) if isinstance(block, bpy.types.Image) else _material(block)
+    return hashlib.sha256(repr(list(facts)).encode()).hexdigest()[:32]
+
+
+def _image(image: bpy.types.Image) -> Iterator[Any]:
+    yield image.name, image.use_fake_user, image.is_dirty, image.source
+    yield image.colorspace_settings.name, image.alpha_mode
+    yield image.packed_file and hashlib.sha256(image.packed_file.data).digest()
+
+
+def _material(material: bpy.types.Material) -> Iterator[Any]:
+    tree = material.node_tree
+    yield _values(material), bool(material.animation_data), bool(tree and tree.animation_data)
+    for node in sorted(tree.nodes if tree else (), key=lambda node: node.name):
+        yield _values(node), [_values(socket) for socket in (*node.inputs, *node.outputs)]
+        if isinstance(node, bpy.types.ShaderNodeTexImage):
+            yield is_untouched(node.image) and node.image.name, _values(node.texture_mapping)
+    yield sorted(
+        (link.from_socket.path_from_id(), link.to_socket.path_from_id(), link.is_muted)
+        for link in (tree.links if tree else ())
+    )
+
+
+def _values(struct: bpy.types.bpy_struct) -> list[Any]:
+    values = []
+    for prop in struct.bl_rna.properties:
+        name = prop.identifier
+        if prop.type in _PLAIN_TYPES and not prop.is_readonly and name not in _IGNORED:
+            value = getattr(struct, name)
+            is_array = getattr(prop, "is_array", False)
+            values.append(value[:] if is_array else sorted(value) if isinstance(value, set) else value)
+    return values

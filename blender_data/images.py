@@ -1,0 +1,57 @@
+"""Images that are packed into the .blend file."""
+
+import tempfile
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import bpy
+
+from ..evo_core.jobs import Job
+from . import fingerprints, image_files
+from .image_files import ImageFile
+
+
+def packed(files: Mapping[str, ImageFile]) -> Job[dict[str, bpy.types.Image]]:
+    """An image for each file, named as it is. Blender's data changes only after the last step."""
+    with tempfile.TemporaryDirectory() as folder:
+        placed = {key: replace(file, path=folder / file.path) for key, file in files.items()}
+        yield from image_files.write(list(placed.values()))
+        return {key: _pack(file.path, file.is_data) for key, file in placed.items()}
+
+
+def discard(image: bpy.types.Image | None) -> None:
+    """Remove one of Evoloom's images if it is unedited and only on show, at most."""
+    if fingerprints.is_untouched(image) and image.users <= image.use_extra_user:
+        bpy.data.images.remove(image)
+
+
+def show(image: bpy.types.Image, name: str) -> None:
+    """Open it in place of the last one shown under this name, in a new window if there is none."""
+    earlier = [each for each in bpy.data.images if each.name.startswith(name) and each != image]
+    if not bpy.app.background:
+        windows = bpy.context.window_manager.windows
+        areas = (area for window in windows for area in window.screen.areas)
+        editors = [area for area in areas if area.type == "IMAGE_EDITOR"]
+        area = next((each for each in editors if each.spaces.active.image in [*earlier, None]), None)
+        if area is None:
+            bpy.ops.wm.window_new()
+            area = windows[-1].screen.areas[0]
+            area.ui_type = "IMAGE_EDITOR"
+        area.spaces.active.image = image
+    for each in earlier:
+        discard(each)
+    image.name = name
+    fingerprints.seal(image)
+
+
+def _pack(path: Path, is_data: bool) -> bpy.types.Image:
+    image = bpy.data.images.load(str(path))
+    # This goes by role, so it holds under any OCIO configuration.
+    if is_data:
+        image.colorspace_settings.is_data = True
+    image.pack()
+    image.name = path.stem
+    image.filepath_raw = image.packed_files[0].filepath = f"//textures/{path.name}"
+    fingerprints.seal(image)
+    return image

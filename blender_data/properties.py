@@ -1,0 +1,227 @@
+"""What a scene stores. Undo, saving and appending carry all of it.
+
+Users' .blend files hold these names and enum numbers, so they never change.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import Context, PropertyGroup
+
+from ..evo_core.kinds import DEFAULT_KIND, KINDS
+from ..evo_core.limits import MAX_POPULATION
+from ..evo_core.steering import (
+    CLASSIC_SYMBOLS,
+    MAX_FREQUENCY,
+    MAX_SLICE,
+    RICH_SYMBOLS,
+    SYMBOLS,
+    Steering,
+)
+
+_listening = True
+
+
+@contextmanager
+def silently() -> Iterator[None]:
+    """Set controls to show a genome, without editing genomes in turn."""
+    global _listening
+    before, _listening = _listening, False
+    try:
+        yield
+    finally:
+        _listening = before
+
+
+def control(make: Callable[..., Any], gene: str, **options: Any) -> Any:
+    """A property that edits a gene whenever it changes."""
+
+    def update(self: PropertyGroup, context: Context) -> None:
+        if _listening:
+            from . import editing
+
+            editing.control_changed(self.id_data, gene)
+
+    return make(update=update, options=set(), **options)
+
+
+class StoredGenome(PropertyGroup):
+    """Its name is the digest of its text, and is the key that cells refer to."""
+
+    text: StringProperty()
+
+
+class Cell(PropertyGroup):
+    """Its name is a genome's key."""
+
+    pinned: BoolProperty()
+
+
+class Grid(PropertyGroup):
+    cells: CollectionProperty(type=Cell)
+    picks: CollectionProperty(type=Cell)
+    active: IntProperty()
+    generation: IntProperty()
+
+    @property
+    def active_key(self) -> str:
+        return str(self.cells[self.active].name)
+
+
+class Lineage(PropertyGroup):
+    """All that a scene has bred of the kind that it is named after."""
+
+    genomes: CollectionProperty(type=StoredGenome)
+    grids: CollectionProperty(type=Grid)
+    position: IntProperty()
+    # Newest first.
+    parent_sets: CollectionProperty(type=Grid)
+
+    @property
+    def grid(self) -> Grid:
+        grid: Grid = self.grids[self.position]
+        return grid
+
+
+# Separate switches, because a plain click on a flag enum would switch all the others off.
+FunctionSwitches = type(
+    "FunctionSwitches",
+    (PropertyGroup,),
+    {
+        "__annotations__": {
+            name: BoolProperty(name=each.label, description=each.description, default=True, options=set())
+            for name, each in SYMBOLS.items()
+        }
+    },
+)
+
+
+class ArtSettings(PropertyGroup):
+    mutation_type: EnumProperty(
+        name="Mutation Type",
+        items=[
+            ("subtrees", "Subtrees", "Regrow a branch of the tree"),
+            ("nodes", "Nodes", "Swap one function or number for another"),
+            ("both", "Both", "Choose between subtrees and nodes at random"),
+        ],
+        default=Steering.mutation_type,
+        options=set(),
+    )
+    functions: PointerProperty(type=FunctionSwitches)
+    use_rich_functions: BoolProperty(
+        name="Richer Set",
+        description="Add rings, rays, hard edges and glows to the seven classic functions",
+        options=set(),
+    )
+    coloring: control(
+        EnumProperty,
+        "palette",
+        name="Coloring",
+        items=[
+            ("SINE", "Sine", "Color the grid with three sine waves"),
+            ("PALETTE", "Palette", "Color the grid with a ramp"),
+        ],
+    )
+    frequency: control(
+        FloatProperty,
+        "frequency",
+        name="Frequency",
+        description="Repeat the colors more or less often",
+        default=1.0,
+        min=0.0,
+        max=MAX_FREQUENCY,
+        soft_min=0.1,
+        soft_max=8.0,
+    )
+    black_and_white: control(
+        BoolProperty, "black_and_white", name="Black & White", description="Show the grid in gray"
+    )
+    invert: control(BoolProperty, "invert", name="Invert", description="Reverse the colors")
+    slice: control(
+        FloatProperty,
+        "slice",
+        name="Slice",
+        description="Move through the depth of pictures that use Z",
+        min=-MAX_SLICE,
+        max=MAX_SLICE,
+        soft_min=-1.0,
+        soft_max=1.0,
+    )
+
+    @property
+    def enabled_functions(self) -> frozenset[str]:
+        offered = CLASSIC_SYMBOLS | (RICH_SYMBOLS if self.use_rich_functions else {})
+        return frozenset(name for name in offered if getattr(self.functions, name))
+
+
+class Settings(PropertyGroup):
+    kind: control(
+        EnumProperty,
+        "kind",
+        name="Kind",
+        description="What to breed. Each kind keeps its own grid and history",
+        items=[(name, info.label, info.description) for name, info in KINDS.items()],
+        default=DEFAULT_KIND,
+    )
+    population_size: IntProperty(
+        name="Population",
+        description="How many candidates the next grid has",
+        default=15,
+        min=3,
+        max=MAX_POPULATION,
+        options=set(),
+    )
+    variation: FloatProperty(
+        name="Variation",
+        description="How different the children look, from barely changed to wild",
+        default=Steering.variation,
+        min=0.0,
+        max=1.0,
+        subtype="FACTOR",
+        options=set(),
+    )
+    mutation_rate: FloatProperty(
+        name="Mutation Rate",
+        description="The chance that a child of two parents also mutates",
+        default=Steering.mutation_rate,
+        min=0.0,
+        max=1.0,
+        subtype="FACTOR",
+        options=set(),
+    )
+    art: PointerProperty(type=ArtSettings)
+    lineages: CollectionProperty(type=Lineage)
+    # The hidden node group whose Color Ramp the panel shows, and its stops when last read.
+    ramps: PointerProperty(type=bpy.types.NodeTree)
+    seen_stops: StringProperty()
+
+    @property
+    def lineage(self) -> Lineage | None:
+        lineage: Lineage | None = self.lineages.get(self.kind)
+        return lineage
+
+
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
+    [StoredGenome, Cell, Grid, Lineage, FunctionSwitches, ArtSettings, Settings]
+)
+
+
+def register() -> None:
+    _register_classes()
+    bpy.types.Scene.evoloom = PointerProperty(type=Settings)
+
+
+def unregister() -> None:
+    del bpy.types.Scene.evoloom
+    _unregister_classes()

@@ -1,0 +1,28 @@
+"""The grid that an artist sees first."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from ..formats.genome_file import POPULATION_SUFFIX, load_all
+from ..kinds import get_kind
+from ..kinds.base import Genome
+from ..steering import Steering
+from .breeding import draw
+
+FOLDER = Path(__file__).parents[1] / "kinds" / "starters"
+
+
+@cache
+def _stored(kind_name: str, family: str) -> list[Genome]:
+    return load_all(FOLDER / f"{kind_name}-{family}{POPULATION_SUFFIX}")
+
+
+def starters(kind_name: str, count: int, steering: Steering) -> list[Genome]:
+    """The picked ones, and after those the same random ones every time."""
+    kind = get_kind(kind_name)
+    picked = [kind.dress(each, steering) for each in _stored(kind_name, steering.family)[:count]]
+    if len(picked) == count:
+        return picked
+    return picked + draw(kind_name, count - len(picked), np.random.default_rng(0), steering, picked)

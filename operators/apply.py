@@ -1,0 +1,55 @@
+"""Put the active candidate on objects, and take it back from them."""
+
+from bpy.types import Context, Object
+
+from ..blender_data import targets
+from .base import JobOperator, Operator, Steps
+from .files import side_property
+
+
+def _objects(context: Context) -> list[Object]:
+    return [obj for obj in context.view_layer.objects.selected if targets.can_take_material(obj)]
+
+
+class EVOLOOM_OT_apply(JobOperator):
+    """Give the selected objects a material made from the active candidate"""
+
+    bl_idname = "evoloom.apply"
+    bl_label = "Apply"
+
+    size: side_property("Size", 2048)
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        if any(map(targets.can_take_material, context.view_layer.objects.selected)):
+            return None
+        return "Select a mesh, curve or text object that is not linked from another file"
+
+    def steps(self, context: Context) -> Steps:
+        from ..blender_data import editing, materials
+
+        genome = editing.active_genome(context.scene)
+        count = yield from materials.apply(genome, _objects(context), self.size)
+        return f"Applied {materials.title(genome)} to {count} object{'s' * (count != 1)}"
+
+
+class EVOLOOM_OT_resume(Operator):
+    """Bring the genome of the active object's material back into the grid"""
+
+    bl_idname = "evoloom.resume"
+    bl_label = "Resume"
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        found = targets.stored_genome(context.view_layer.objects.active)
+        return None if found else "The active object has no material that Evoloom made"
+
+    def run(self, context: Context) -> None:
+        from ..blender_data import grid
+        from ..evo_core.formats import genome_file
+
+        text = targets.stored_genome(context.view_layer.objects.active)
+        grid.add(context.scene, genome_file.loads(text or ""))
+
+
+CLASSES = (EVOLOOM_OT_apply, EVOLOOM_OT_resume)

@@ -1,0 +1,110 @@
+"""What all operators share: one-line errors, reasons for being disabled, and running jobs."""
+
+from collections.abc import Callable, Generator
+from typing import ClassVar
+
+import bpy
+from bpy.types import Context, Event
+
+from ..blender_data import first_run, previews
+from ..evo_core.errors import InputError
+
+Status = set[str]
+# Yields the fraction done, and returns a message for the status bar.
+Steps = Generator[float, None, str]
+
+_NAVIGATION = {
+    "MIDDLEMOUSE", "MOUSEMOVE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM",
+}  # fmt: skip
+
+
+class Operator(bpy.types.Operator):
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        """Why the operator cannot run now."""
+        return None
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        if first_run.is_compiling():
+            reason: str | None = "Evoloom is preparing itself for this computer"
+        elif not context.scene.is_editable:
+            reason = "This scene is linked from another file"
+        else:
+            reason = cls.obstacle(context)
+        if reason:
+            cls.poll_message_set(reason)
+        return not reason
+
+    def run(self, context: Context) -> Status | None:
+        raise NotImplementedError
+
+    def execute(self, context: Context) -> Status:
+        return self.reporting(lambda: self.run(context))
+
+    def reporting(self, work: Callable[[], Status | None]) -> Status:
+        try:
+            return work() or {"FINISHED"}
+        except InputError as error:
+            self.report({"ERROR"}, str(error))
+        except MemoryError:
+            self.report({"ERROR"}, "There is not enough memory; try a smaller size")
+        return {"CANCELLED"}
+
+
+class JobOperator(Operator):
+    """Runs its steps with a progress bar and Esc when clicked, and straight through for a script."""
+
+    # The label and fraction done of the job that is running, for panels to show.
+    progress: ClassVar[tuple[str, float] | None] = None
+
+    def steps(self, context: Context) -> Steps:
+        raise NotImplementedError
+
+    def run(self, context: Context) -> Status | None:
+        from ..evo_core.jobs import finish
+
+        if bpy.app.background or not self.options.is_invoke or self.options.is_repeat:
+            self.report({"INFO"}, finish(self.steps(context)))
+            return None
+        if JobOperator.progress:
+            raise InputError(f"wait for {JobOperator.progress[0]} to finish")
+        self._steps = self.steps(context)
+        # The first step reads the context, which may not be the same later.
+        JobOperator.progress = (self.bl_label, next(self._steps))
+        self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: Context, event: Event) -> Status:
+        if event.type not in {"TIMER", "ESC"}:
+            return {"PASS_THROUGH"} if event.type in _NAVIGATION else {"RUNNING_MODAL"}
+        status = {"CANCELLED"}
+        try:
+            if event.type == "TIMER":
+                status = self.reporting(lambda: self._advance(context))
+        finally:
+            if status != {"RUNNING_MODAL"}:
+                self.cancel(context)
+        return status
+
+    def cancel(self, context: Context) -> None:
+        self._steps.close()
+        JobOperator.progress = None
+        context.window_manager.event_timer_remove(self._timer)
+        if context.workspace:
+            context.workspace.status_text_set(None)
+        previews.redraw()
+
+    def _advance(self, context: Context) -> Status:
+        try:
+            done = next(self._steps)
+        except StopIteration as stop:
+            self.report({"INFO"}, stop.value)
+            return {"FINISHED"}
+        JobOperator.progress = (self.bl_label, done)
+        context.workspace.status_text_set(f"{self.bl_label}: {done:.0%}. Esc to cancel")
+        previews.redraw()
+        return {"RUNNING_MODAL"}

@@ -1,0 +1,183 @@
+"""Save and load genomes in the zoo, and export pictures."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
+from bpy.types import Context, Event
+
+from ..blender_data import paths, preferences
+from ..evo_core.errors import InputError, blame
+from ..evo_core.limits import MAX_SIDE
+from .base import JobOperator, Operator, Status, Steps
+
+_IMAGE_FORMATS = {
+    "PNG": (".png",),
+    "JPEG": (".jpg", ".jpeg"),
+    "TIFF": (".tif", ".tiff"),
+    "BMP": (".bmp",),
+    "EXR": (".exr",),
+}
+
+
+def side_property(name: str, default: int) -> object:
+    # No hard limits: Blender would clamp a script's 0 to 1 without a word.
+    return IntProperty(name=name, default=default, soft_min=16, soft_max=MAX_SIDE, subtype="PIXEL")
+
+
+def _open_zoo() -> Path:
+    zoo = preferences.zoo_folder()
+    with suppress(OSError):  # The file browser then opens elsewhere.
+        zoo.mkdir(parents=True, exist_ok=True)
+    return zoo
+
+
+class Saves(Operator):
+    bl_options = set()
+    suffix = ""
+
+    filepath: StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
+    check_existing: BoolProperty(default=True, options={"HIDDEN"})
+    overwrite: BoolProperty(
+        name="Overwrite",
+        description="Replace the file if it exists. The file browser asks instead",
+        options={"HIDDEN", "SKIP_SAVE"},
+    )
+
+    def folder(self) -> Path | None:
+        return preferences.zoo_folder()
+
+    def completed(self, text: str) -> str:
+        return text if text.lower().endswith(".json") else text + self.suffix
+
+    def invoke(self, context: Context, event: Event) -> Status:
+        from ..blender_data import editing
+
+        name = f"{context.scene.evoloom.kind}_{editing.current(context.scene).grid.active_key[:6]}"
+        self.filepath = self.completed(str(_open_zoo() / name) if self.folder() else name)
+        context.window_manager.fileselect_add(self)
+        self.overwrite = True
+        return {"RUNNING_MODAL"}
+
+    def check(self, context: Context) -> bool:
+        """Lets the file browser show, and warn about, the name that will really be written."""
+        before = self.filepath
+        if before and before[-1] not in "/\\":
+            self.filepath = self.completed(before)
+        return bool(self.filepath != before)
+
+    def destination(self) -> Path:
+        if not self.filepath.strip() or self.filepath[-1] in "/\\":
+            raise InputError("give the file a name")
+        path = paths.resolve(self.completed(self.filepath), self.folder())
+        was_asked = self.overwrite and (not self.options.is_invoke or path.name == Path(self.filepath).name)
+        with blame(path):
+            if path.exists() and not was_asked:
+                raise InputError("the file exists; choose another name, or pass overwrite=True")
+        return path
+
+
+class EVOLOOM_OT_save_genome(Saves):
+    """Save the active candidate in the zoo folder"""
+
+    bl_idname = "evoloom.save_genome"
+    bl_label = "Save Genome"
+    suffix = ".genome.json"
+
+    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+
+    def run(self, context: Context) -> None:
+        from ..blender_data import editing
+        from ..evo_core.formats import genome_file
+
+        path = self.destination()
+        genome_file.save(editing.active_genome(context.scene), path)
+        self.report({"INFO"}, f"Saved {path}")
+
+
+class EVOLOOM_OT_save_population(Saves):
+    """Save the whole grid in the zoo folder"""
+
+    bl_idname = "evoloom.save_population"
+    bl_label = "Save Population"
+    suffix = ".population.json"
+
+    filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
+
+    def run(self, context: Context) -> None:
+        from ..blender_data import editing, lineages
+        from ..evo_core.formats import genome_file
+
+        path, lineage = self.destination(), editing.current(context.scene)
+        genome_file.save_population(lineages.genomes(lineage, lineage.grid.cells), path)
+        self.report({"INFO"}, f"Saved {path}")
+
+
+class EVOLOOM_OT_load(Operator):
+    """Add a genome, an Evoloom PNG or a formula to the grid, or open a saved population"""
+
+    bl_idname = "evoloom.load"
+    bl_label = "Load"
+    bl_options = {"UNDO"}
+
+    filepath: StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filter_glob: StringProperty(default="*.json;*.png;*.txt", options={"HIDDEN"})
+
+    def invoke(self, context: Context, event: Event) -> Status:
+        self.filepath = f"{_open_zoo()}/"
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def run(self, context: Context) -> None:
+        from ..blender_data import grid
+        from ..evo_core.formats import genome_file
+
+        path = paths.resolve(self.filepath, preferences.zoo_folder())
+        grid.load(context.scene, genome_file.load_all(path))
+
+
+class EVOLOOM_OT_export_picture(Saves, JobOperator):
+    """Save the active candidate as a picture of any size"""
+
+    bl_idname = "evoloom.export_picture"
+    bl_label = "Export Picture"
+
+    filter_image: BoolProperty(default=True, options={"HIDDEN"})
+    filter_folder: BoolProperty(default=True, options={"HIDDEN"})
+    file_format: EnumProperty(
+        name="Format",
+        description="The type of file. A PNG also holds the genome",
+        items=[(name, name, "") for name in _IMAGE_FORMATS],
+    )
+    width: side_property("Width", 2048)
+    height: side_property("Height", 2048)
+
+    def folder(self) -> None:
+        return None
+
+    def completed(self, text: str) -> str:
+        """A suffix decides the format, unless the Format menu has just changed."""
+        suffix = Path(text).suffix
+        named = [name for name, known in _IMAGE_FORMATS.items() if suffix.lower() in known]
+        if named and getattr(self, "_format", self.file_format) == self.file_format:
+            self.file_format = named[0]
+        elif named or not suffix[1:].isalpha():
+            text = text.removesuffix(suffix if named else "") + _IMAGE_FORMATS[self.file_format][0]
+        self._format = self.file_format
+        return text
+
+    def steps(self, context: Context) -> Steps:
+        from ..blender_data import editing, exports
+        from ..evo_core.limits import width_and_height
+
+        size, path = width_and_height((self.width, self.height)), self.destination()
+        yield from exports.write_picture(editing.active_genome(context.scene), path, size)
+        return f"Saved {path}"
+
+
+CLASSES = (
+    EVOLOOM_OT_save_genome,
+    EVOLOOM_OT_save_population,
+    EVOLOOM_OT_load,
+    EVOLOOM_OT_export_picture,
+)

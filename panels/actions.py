@@ -1,0 +1,23 @@
+"""The buttons above the grid, in the sidebar and in the big view."""
+
+from bpy.types import UILayout
+
+from ..blender_data.properties import Grid
+from ..operators.base import JobOperator
+
+
+def draw_breed_and_apply(layout: UILayout, grid: Grid) -> None:
+    row = layout.row(align=True)
+    row.scale_y = 1.4
+    if JobOperator.progress:
+        label, done = JobOperator.progress
+        row.progress(factor=done, text=f"{label}: {done:.0%} (Esc to Cancel)")
+        return
+    row.operator("evoloom.mate", text="Mutate" if len(grid.picks) == 1 else "Mate", icon="RNA")
+    row.operator("evoloom.apply", icon="MATERIAL")
+
+
+def draw_history(row: UILayout) -> None:
+    row.operator("evoloom.back", text="", icon="BACK")
+    row.operator("evoloom.forward", text="", icon="FORWARD")
+    row.operator("evoloom.randomize", icon="FILE_REFRESH")

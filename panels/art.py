@@ -1,0 +1,50 @@
+"""The Art kind's panels."""
+
+from collections.abc import Iterable
+
+from bpy.types import Context, UILayout
+
+from ..blender_data import ramp
+from ..evo_core.steering import CLASSIC_SYMBOLS, RICH_SYMBOLS
+from .sidebar import Section
+
+
+class Colors(Section):
+    bl_label = "Colors"
+    kind = "art"
+
+    def draw(self, context: Context) -> None:
+        layout, settings = self.layout, context.scene.evoloom
+        art = settings.art
+        layout.row().prop(art, "coloring", expand=True)
+        if art.coloring == "PALETTE" and (node := ramp.node(settings)):
+            layout.template_color_ramp(node, "color_ramp")
+        layout.prop(art, "frequency", slider=True)
+        row = layout.row(align=True)
+        row.prop(art, "black_and_white", toggle=True)
+        row.prop(art, "invert", toggle=True)
+
+
+class Functions(Section):
+    bl_label = "Formulas"
+    kind = "art"
+
+    def draw(self, context: Context) -> None:
+        layout, art = self.layout, context.scene.evoloom.art
+        row = layout.row(align=True)
+        row.operator("evoloom.add_formula", text="Add", icon="ADD")
+        row.operator("evoloom.copy_formula", text="Copy", icon="COPYDOWN")
+        layout.label(text="Mutation Type")
+        layout.row().prop(art, "mutation_type", expand=True)
+        layout.label(text="Functions")
+        _switches(layout, art.functions, CLASSIC_SYMBOLS)
+        layout.prop(art, "use_rich_functions")
+        if art.use_rich_functions:
+            _switches(layout, art.functions, RICH_SYMBOLS)
+        layout.prop(art, "slice")
+
+
+def _switches(layout: UILayout, switches: object, names: Iterable[str]) -> None:
+    flow = layout.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
+    for name in names:
+        flow.prop(switches, name, toggle=True)

@@ -1,0 +1,125 @@
+"""The panels that every kind has."""
+
+import math
+
+from bpy.types import Context, UILayout
+
+from ..blender_data import first_run, previews, ramp
+from ..blender_data.previews import Wish
+from . import actions, thumbnails
+
+
+class Section:
+    """Mixed into a Panel for each editor."""
+
+    bl_region_type = "UI"
+    bl_category = "Evoloom"
+    bl_options = {"DEFAULT_CLOSED"}
+    layout: UILayout
+    # The kind that it is for, or None for all.
+    kind: str | None = None
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        settings = context.scene.evoloom
+        return settings.lineage is not None and cls.kind in (None, settings.kind)
+
+
+class Main(Section):
+    bl_label = "Evoloom"
+    bl_options = set()
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return getattr(context.space_data, "tree_type", "ShaderNodeTree") == "ShaderNodeTree"
+
+    def draw(self, context: Context) -> None:
+        layout, settings = self.layout, context.scene.evoloom
+        lineage = settings.lineage
+        if not context.scene.is_editable:
+            layout.label(text="This scene is linked from another file", icon="LINKED")
+            return
+        if lineage is None or ramp.was_edited(settings) or not first_run.is_done():
+            previews.wake()
+        if not first_run.is_done():
+            layout.label(text="Preparing for this computer…", icon="TIME")
+            layout.label(text="A few seconds, this once only")
+            return
+        layout.row().prop(settings, "kind", expand=True)
+        if lineage is None:
+            layout.label(text="Loading…", icon="TIME")
+            return
+
+        actions.draw_breed_and_apply(layout, lineage.grid)
+        row = layout.row(align=True)
+        actions.draw_history(row)
+        row.operator("evoloom.big_view", text="", icon="FULLSCREEN_ENTER")
+        layout.prop(settings, "variation")
+        if problem := previews.problem(lineage.grid.active_key):
+            layout.label(text=problem, icon="ERROR")
+        width = thumbnails.panel_width(context)
+        # As the sidebar widens, cells grow both in number and in size.
+        columns = max(3, math.floor(math.sqrt(width))) if width > 9 else 2
+        thumbnails.draw_grid(layout, lineage.grid, columns, width / columns)
+
+
+class Preview(Section):
+    bl_label = "Preview"
+
+    def draw(self, context: Context) -> None:
+        layout, grid = self.layout, context.scene.evoloom.lineage.grid
+        key = grid.active_key
+        icon = previews.icon(Wish(key, previews.LARGE)) or previews.icon(Wish(key))
+        layout.template_icon(icon or 0, scale=thumbnails.panel_width(context))
+        layout.label(text=f"Candidate {grid.active + 1} of generation {grid.generation}")
+        row = layout.row(align=True)
+        row.operator("evoloom.view", icon="ZOOM_IN")
+        row.operator("evoloom.export_picture", text="Export", icon="EXPORT")
+
+
+class Breeding(Section):
+    bl_label = "Breeding"
+
+    def draw(self, context: Context) -> None:
+        layout, settings = self.layout, context.scene.evoloom
+        layout.prop(settings, "mutation_rate")
+        layout.prop(settings, "population_size")
+        row = layout.row(align=True)
+        row.operator("evoloom.starters", icon="HOME")
+        row.operator("evoloom.resume", icon="LOOP_BACK")
+
+
+class ParentSets(Section):
+    bl_label = "Parent Sets"
+
+    def draw(self, context: Context) -> None:
+        layout, lineage = self.layout, context.scene.evoloom.lineage
+        if not lineage.parent_sets:
+            layout.label(text="Parents appear here as you breed")
+            return
+        layout.label(text="Click one to mate it with the grid")
+        width = thumbnails.panel_width(context)
+        columns = max(int(width / 5.5), 1)
+        flow = layout.grid_flow(row_major=True, columns=columns, even_columns=True)
+        for number, parent_set in enumerate(lineage.parent_sets):
+            pair = flow.column(align=True)
+            row = pair.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+            for index, key in enumerate(parent_set.cells.keys()):
+                size, picked = (width / columns - 0.2) / 2, key in lineage.grid.picks
+                button = thumbnails.picture_button(row, key, size, picked)
+                button.index, button.parent_set = index, number
+            if len(parent_set.cells) == 1:
+                row.label()
+            caption = pair.row()
+            caption.active = False
+            caption.label(text=f"Generation {parent_set.generation}")
+
+
+class Zoo(Section):
+    bl_label = "Zoo"
+
+    def draw(self, context: Context) -> None:
+        column = self.layout.column(align=True)
+        column.operator("evoloom.save_genome", icon="FILE_TICK")
+        column.operator("evoloom.save_population", icon="IMGDISPLAY")
+        column.operator("evoloom.load", icon="FILE_FOLDER")
