@@ -110,4 +110,6 @@ def _write_sheet(batch: Batch, page: range, path: Path, threads: int | None) -> 
     cell = max(round(width * shrink), 1), max(round(height * shrink), 1)
     genomes = [genome_file.load(batch.paths(index)[0]) for index in page]
     sheet = rendering.contact_sheet(rendering.thumbnails(genomes, cell, threads))
-    finish(image_files.write([image_files.ImageFile(path, sheet, notes={png_text.JOB_KEY: batch.job})]))
+    finish(
+        image_files.write([image_files.ImageFile(path, sheet, notes={png_text.JOB_KEY: batch.job})])
+    )

@@ -18,11 +18,10 @@ def current(scene: bpy.types.Scene) -> Lineage:
     """The lineage on show, begun from the starters if need be, with any ramp edit taken in."""
     settings = scene.evoloom
     ramp.own(settings)
-    if settings.lineage is None:
+    if settings.kind not in settings.lineages:
         first = starters(settings.kind, settings.population_size, steering(settings))
-        lineage = settings.lineages.add()
-        lineage.name = settings.kind
-        lineages.push(lineage, [lineages.Entry(genome) for genome in first], generation=0)
+        settings.lineages.add().name = settings.kind
+        lineages.push(settings.lineage, [lineages.Entry(genome) for genome in first], generation=0)
         show_active(scene)
     if ramp.was_edited(settings):
         ramp.read(settings)

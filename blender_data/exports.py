@@ -26,7 +26,13 @@ class Output:
         return [folder / f"{stem}.png"]
 
     def write(
-        self, genome: Genome, folder: Path, stem: str, only: Collection[Path], job: str, threads: int | None
+        self,
+        genome: Genome,
+        folder: Path,
+        stem: str,
+        only: Collection[Path],
+        job: str,
+        threads: int | None,
     ) -> Job[None]:
         path = folder / f"{stem}.png"
         if path in only:
@@ -49,7 +55,9 @@ def write_picture(
 
 
 def notes(genome: Genome, job: str = "") -> dict[str, str]:
-    return {png_text.GENOME_KEY: genome_file.dumps(genome)} | ({png_text.JOB_KEY: job} if job else {})
+    return {png_text.GENOME_KEY: genome_file.dumps(genome)} | (
+        {png_text.JOB_KEY: job} if job else {}
+    )
 
 
 def job_id(*description: object) -> str:
@@ -79,9 +87,13 @@ def still_to_write(
             elif path.is_dir():
                 raise InputError("a folder has this name")
             elif any(path.samefile(source) for source in inputs):
-                raise InputError("this is an input, and is never overwritten; choose another folder")
+                raise InputError(
+                    "this is an input, and is never overwritten; choose another folder"
+                )
             elif overwrite:
                 missing.add(path)
             elif not written_by(job, path):
-                raise InputError("exists and is not from this job; choose another folder, or --overwrite")
+                raise InputError(
+                    "exists and is not from this job; choose another folder, or --overwrite"
+                )
     return missing

@@ -60,5 +60,7 @@ def _values(struct: bpy.types.bpy_struct) -> list[Any]:
         if prop.type in _PLAIN_TYPES and not prop.is_readonly and name not in _IGNORED:
             value = getattr(struct, name)
             is_array = getattr(prop, "is_array", False)
-            values.append(value[:] if is_array else sorted(value) if isinstance(value, set) else value)
+            values.append(
+                value[:] if is_array else sorted(value) if isinstance(value, set) else value
+            )
     return values

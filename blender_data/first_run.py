@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import bpy
@@ -21,24 +22,27 @@ def is_compiling() -> bool:
 def is_done() -> bool:
     """Start compiling if that is still needed. If it fails, numba compiles on first use instead."""
     global _process, _done
-    if not _done and _process is None:
-        marker = cache.kernel_folder() / "ready"
-        _done = bpy.app.background or marker.exists()
-        if not _done:
-            script = Path(__file__).with_name("compile_kernels.py")
-            # The child must find the wheels that Blender unpacked, and fill the same cache.
-            paths = {"PYTHONPATH": os.pathsep.join(sys.path), cache.VARIABLE: str(cache.home())}
-            try:
-                _process = subprocess.Popen(
-                    [sys.executable, "-P", str(script), ADDON, str(marker)],
-                    env=os.environ | paths,
-                    stdin=subprocess.DEVNULL,
-                    creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-                )
-            except OSError:
-                _done = True
-    _done = _done or not is_compiling()
+    if not _done and _process is None and not bpy.app.background and not _marker().exists():
+        with suppress(OSError):
+            _process = start()
+    _done = not is_compiling()
     return _done
+
+
+def start() -> subprocess.Popen[bytes]:
+    script = Path(__file__).with_name("compile_kernels.py")
+    # The child must find the wheels that Blender unpacked, and fill the same cache.
+    paths = {"PYTHONPATH": os.pathsep.join(sys.path), cache.VARIABLE: str(cache.home())}
+    return subprocess.Popen(
+        [sys.executable, "-P", str(script), ADDON, str(_marker())],
+        env=os.environ | paths,
+        stdin=subprocess.DEVNULL,
+        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+    )
+
+
+def _marker() -> Path:
+    return cache.kernel_folder() / "ready"
 
 
 def stop() -> None:

@@ -12,7 +12,7 @@ from ..evo_core.kinds.base import Genome
 from ..evo_core.limits import MAX_POPULATION
 from . import editing, lineages
 from .lineages import Entry
-from .properties import Grid, Lineage, silently
+from .properties import Cell, Grid, Lineage, silently
 
 # Takes how many genomes to make, and those that they will stand beside.
 _Maker = Callable[[int, Sequence[Genome]], Sequence[Genome]]
@@ -97,7 +97,9 @@ def add(scene: bpy.types.Scene, genome: Genome) -> None:
         if len(contents) >= MAX_POPULATION:
             # The last cell that nobody chose makes room. Back still has it.
             cells = lineage.grid.cells
-            spare = [at for at, cell in enumerate(cells) if not cell.pinned and cell.name not in picks]
+            spare = [
+                at for at, cell in enumerate(cells) if not cell.pinned and cell.name not in picks
+            ]
             if not spare:
                 raise InputError("the grid is full; unpin a candidate first")
             del contents[spare[-1]]
@@ -131,10 +133,11 @@ def _lineage_of(scene: bpy.types.Scene, kind: str) -> Lineage:
     return editing.current(scene)
 
 
-def _checked_cell(grid: Grid, index: int) -> bpy.types.PropertyGroup:
+def _checked_cell(grid: Grid, index: int) -> Cell:
     if not 0 <= index < len(grid.cells):
         raise InputError(f"index must be from 0 to {len(grid.cells) - 1}, not {index}")
-    return grid.cells[index]
+    cell: Cell = grid.cells[index]
+    return cell
 
 
 def _breed(scene: bpy.types.Scene, keys: Sequence[str], seed: int) -> None:
@@ -169,6 +172,8 @@ def _refill(lineage: Lineage, size: int, parents: Sequence[Genome], make: _Maker
     return contents
 
 
-def _show(scene: bpy.types.Scene, contents: Sequence[Entry], generation: int, active: int = 0) -> None:
+def _show(
+    scene: bpy.types.Scene, contents: Sequence[Entry], generation: int, active: int = 0
+) -> None:
     lineages.push(scene.evoloom.lineage, contents, generation, active)
     editing.show_active(scene)

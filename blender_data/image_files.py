@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -57,9 +57,11 @@ def write(files: Sequence[ImageFile], threads: int | None = None) -> Job[None]:
     height, width = (max(file.pixels.shape[axis] for file in files) for axis in (0, 1))
     rows = max(_PIXELS_PER_STEP // width, 1)
     with ExitStack() as renames, ExitStack() as handles:
-        writers = [_Writer(file, renames.enter_context(replacing(file.path)), handles) for file in files]
+        writers = [
+            _Writer(file, renames.enter_context(replacing(file.path)), handles) for file in files
+        ]
         for top in range(0, height, rows):
-            map_at_once(lambda writer, top=top: writer.write(top, rows), writers, threads)
+            map_at_once(partial(_Writer.write, top=top, rows=rows), writers, threads)
             yield min((top + rows) / height, 1.0)
         for writer in writers:
             writer.check(writer.output.close())
@@ -77,7 +79,9 @@ class _Writer:
             self.pixels = self.pixels[..., :3]
         height, width, channels = self.pixels.shape
         exr_type = "float" if file.is_data else "half"
-        spec = oiio.ImageSpec(width, height, channels, exr_type if self.is_exr else f"uint{file.bits}")
+        spec = oiio.ImageSpec(
+            width, height, channels, exr_type if self.is_exr else f"uint{file.bits}"
+        )
         spec.attribute("oiio:UnassociatedAlpha", 1)
         if suffix == ".png":
             # Ten times quicker than the defaults, for a quarter more bytes.

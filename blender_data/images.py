@@ -22,7 +22,7 @@ def packed(files: Mapping[str, ImageFile]) -> Job[dict[str, bpy.types.Image]]:
 
 def discard(image: bpy.types.Image | None) -> None:
     """Remove one of Evoloom's images if it is unedited and only on show, at most."""
-    if fingerprints.is_untouched(image) and image.users <= image.use_extra_user:
+    if image and fingerprints.is_untouched(image) and image.users <= image.use_extra_user:
         bpy.data.images.remove(image)
 
 
@@ -33,16 +33,29 @@ def show(image: bpy.types.Image, name: str) -> None:
         windows = bpy.context.window_manager.windows
         areas = (area for window in windows for area in window.screen.areas)
         editors = [area for area in areas if area.type == "IMAGE_EDITOR"]
-        area = next((each for each in editors if each.spaces.active.image in [*earlier, None]), None)
+        area = next(
+            (each for each in editors if each.spaces.active.image in [*earlier, None]), None
+        )
         if area is None:
             bpy.ops.wm.window_new()
             area = windows[-1].screen.areas[0]
             area.ui_type = "IMAGE_EDITOR"
         area.spaces.active.image = image
+        # A new window has no size until it has been drawn.
+        bpy.app.timers.register(lambda: _fit_views(name), first_interval=0.2)
     for each in earlier:
         discard(each)
     image.name = name
     fingerprints.seal(image)
+
+
+def _fit_views(name: str) -> None:
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            image = area.spaces.active.image if area.type == "IMAGE_EDITOR" else None
+            if image and image.name.startswith(name):
+                with bpy.context.temp_override(window=window, area=area, region=area.regions[-1]):
+                    bpy.ops.image.view_all(fit_view=True)
 
 
 def _pack(path: Path, is_data: bool) -> bpy.types.Image:

@@ -67,7 +67,10 @@ def _build(textures: Mapping[str, bpy.types.Image], by_uvs: bool) -> bpy.types.M
 
     coordinates, mapping = add("ShaderNodeTexCoord", -900, 0), add("ShaderNodeMapping", -700, 0)
     texture = add("ShaderNodeTexImage", -450, 0)
-    shader, output = add("ShaderNodeBsdfPrincipled", -100, 0), add("ShaderNodeOutputMaterial", 220, 0)
+    shader, output = (
+        add("ShaderNodeBsdfPrincipled", -100, 0),
+        add("ShaderNodeOutputMaterial", 220, 0),
+    )
     texture.image = textures["basecolor"]
     texture.extension = "MIRROR"  # The picture does not tile; mirrored, it has no seams.
     if not by_uvs:

@@ -100,7 +100,9 @@ FunctionSwitches = type(
     (PropertyGroup,),
     {
         "__annotations__": {
-            name: BoolProperty(name=each.label, description=each.description, default=True, options=set())
+            name: BoolProperty(
+                name=each.label, description=each.description, default=True, options=set()
+            )
             for name, each in SYMBOLS.items()
         }
     },

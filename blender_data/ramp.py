@@ -50,7 +50,10 @@ def show(settings: Settings, palette: Palette) -> None:
 
 def own(settings: Settings) -> None:
     """A copied scene starts out sharing its original's ramp."""
-    if settings.ramps and sum(scene.evoloom.ramps == settings.ramps for scene in bpy.data.scenes) > 1:
+    if (
+        settings.ramps
+        and sum(scene.evoloom.ramps == settings.ramps for scene in bpy.data.scenes) > 1
+    ):
         settings.ramps = settings.ramps.copy()
 
 
@@ -70,7 +73,11 @@ def _stops(ramp: bpy.types.ColorRamp) -> Palette:
     stops = [(element.position, element.color[:]) for element in ramp.elements]
     if ramp.color_mode == "RGB" and ramp.interpolation == "CONSTANT" and len(stops) <= 16:
         ends = [position for position, _ in stops[1:]] + [1.0]
-        stops = [(at, color) for (start, color), end in zip(stops, ends, strict=True) for at in (start, end)]
+        stops = [
+            (at, color)
+            for (start, color), end in zip(stops, ends, strict=True)
+            for at in (start, end)
+        ]
     elif (ramp.color_mode, ramp.interpolation) != ("RGB", "LINEAR"):
         positions = [index / (_SAMPLED_STOPS - 1) for index in range(_SAMPLED_STOPS)]
         stops = [(position, ramp.evaluate(position)[:]) for position in positions]

@@ -21,7 +21,9 @@ class _Parser(argparse.ArgumentParser):
 def _whole(low: int, high: int) -> Callable[[str], int]:
     def convert(text: str) -> int:
         if not re.fullmatch(r"\s*[0-9]{1,20}\s*", text) or not low <= int(text) <= high:
-            raise argparse.ArgumentTypeError(f"needs a whole number from {low} to {high}, not {text!r}")
+            raise argparse.ArgumentTypeError(
+                f"needs a whole number from {low} to {high}, not {text!r}"
+            )
         return int(text)
 
     return convert
@@ -83,12 +85,16 @@ def parser() -> argparse.ArgumentParser:
     commands = root.add_subparsers(dest="command", required=True)
 
     batch = commands.add_parser("batch", help="write random genomes, or children of parents")
-    batch.add_argument("--count", type=_whole(1, MAX_ITEMS), default=15, metavar="N", help="default 15")
+    batch.add_argument(
+        "--count", type=_whole(1, MAX_ITEMS), default=15, metavar="N", help="default 15"
+    )
     batch.add_argument("--shard", type=_shard, default=(1, 1), metavar="I/N", help="do one part")
     _add_output(batch, 512)
     _add_steering(batch)
 
     render = commands.add_parser("render", help="write one genome's picture and maps")
-    render.add_argument("genome", type=_path, help="a genome file, an Evoloom PNG or a .txt formula")
+    render.add_argument(
+        "genome", type=_path, help="a genome file, an Evoloom PNG or a .txt formula"
+    )
     _add_output(render, 1024)
     return root

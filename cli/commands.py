@@ -50,7 +50,9 @@ def render(options: Namespace) -> None:
     job = exports.job_id("render", genome_file.dumps(genome), asdict(output))
     paths = output.paths(genome, options.out, stem)
     missing = exports.still_to_write(paths, job, options.overwrite, [options.genome])
-    finish(output.write(genome, options.out, stem, missing, job, options.threads), _progress("render"))
+    finish(
+        output.write(genome, options.out, stem, missing, job, options.threads), _progress("render")
+    )
     for path in paths:
         print(f"{'Wrote' if path in missing else 'Already there:'} {path}")
 

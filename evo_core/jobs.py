@@ -54,7 +54,7 @@ def thread_count(threads: int | None) -> int:
 
 @cache
 def _pool(process: int) -> ThreadPoolExecutor:
-    """Kept, since a new thread starts on a busy core; one a process, since a fork has no threads."""
+    """One for each process, since a fork inherits no threads."""
     return ThreadPoolExecutor(MAX_THREADS, "evoloom")
 
 

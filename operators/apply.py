@@ -1,14 +1,23 @@
 """Put the active candidate on objects, and take it back from them."""
 
+import bpy
 from bpy.types import Context, Object
 
-from ..blender_data import targets
+from ..blender_data import preferences, targets
 from .base import JobOperator, Operator, Steps
 from .files import side_property
 
 
 def _objects(context: Context) -> list[Object]:
     return [obj for obj in context.view_layer.objects.selected if targets.can_take_material(obj)]
+
+
+def reveal_materials() -> None:
+    screen = bpy.context.screen
+    if screen and preferences.get("show_materials"):
+        views = [area.spaces.active.shading for area in screen.areas if area.type == "VIEW_3D"]
+        if views and all(shading.type == "SOLID" for shading in views):
+            views[0].type = "MATERIAL"
 
 
 class EVOLOOM_OT_apply(JobOperator):
@@ -30,6 +39,8 @@ class EVOLOOM_OT_apply(JobOperator):
 
         genome = editing.active_genome(context.scene)
         count = yield from materials.apply(genome, _objects(context), self.size)
+        if self.options.is_invoke:
+            reveal_materials()
         return f"Applied {materials.title(genome)} to {count} object{'s' * (count != 1)}"
 
 

@@ -1,5 +1,6 @@
 """What all operators share: one-line errors, reasons for being disabled, and running jobs."""
 
+import time
 from collections.abc import Callable, Generator
 from typing import ClassVar
 
@@ -13,6 +14,7 @@ Status = set[str]
 # Yields the fraction done, and returns a message for the status bar.
 Steps = Generator[float, None, str]
 
+_SECONDS_BETWEEN_REDRAWS = 0.04
 _NAVIGATION = {
     "MIDDLEMOUSE", "MOUSEMOVE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM",
 }  # fmt: skip
@@ -55,7 +57,7 @@ class Operator(bpy.types.Operator):
 
 
 class JobOperator(Operator):
-    """Runs its steps with a progress bar and Esc when clicked, and straight through for a script."""
+    """Has a progress bar and Esc when clicked, and runs straight through for a script."""
 
     # The label and fraction done of the job that is running, for panels to show.
     progress: ClassVar[tuple[str, float] | None] = None
@@ -99,8 +101,12 @@ class JobOperator(Operator):
         previews.redraw()
 
     def _advance(self, context: Context) -> Status:
+        # Redrawing can cost more than a step, so quick steps share one.
+        deadline = time.perf_counter() + _SECONDS_BETWEEN_REDRAWS
         try:
             done = next(self._steps)
+            while time.perf_counter() < deadline:
+                done = next(self._steps)
         except StopIteration as stop:
             self.report({"INFO"}, stop.value)
             return {"FINISHED"}

@@ -25,6 +25,10 @@ def side_property(name: str, default: int) -> object:
     return IntProperty(name=name, default=default, soft_min=16, soft_max=MAX_SIDE, subtype="PIXEL")
 
 
+def path_property(subtype: str = "FILE_PATH") -> object:
+    return StringProperty(subtype=subtype, options={"SKIP_SAVE", "PATH_SUPPORTS_BLEND_RELATIVE"})
+
+
 def _open_zoo() -> Path:
     zoo = preferences.zoo_folder()
     with suppress(OSError):  # The file browser then opens elsewhere.
@@ -36,7 +40,7 @@ class Saves(Operator):
     bl_options = set()
     suffix = ""
 
-    filepath: StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filepath: path_property()
     check_existing: BoolProperty(default=True, options={"HIDDEN"})
     overwrite: BoolProperty(
         name="Overwrite",
@@ -70,7 +74,9 @@ class Saves(Operator):
         if not self.filepath.strip() or self.filepath[-1] in "/\\":
             raise InputError("give the file a name")
         path = paths.resolve(self.completed(self.filepath), self.folder())
-        was_asked = self.overwrite and (not self.options.is_invoke or path.name == Path(self.filepath).name)
+        was_asked = self.overwrite and (
+            not self.options.is_invoke or path.name == Path(self.filepath).name
+        )
         with blame(path):
             if path.exists() and not was_asked:
                 raise InputError("the file exists; choose another name, or pass overwrite=True")
@@ -120,7 +126,7 @@ class EVOLOOM_OT_load(Operator):
     bl_label = "Load"
     bl_options = {"UNDO"}
 
-    filepath: StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filepath: path_property()
     filter_glob: StringProperty(default="*.json;*.png;*.txt", options={"HIDDEN"})
 
     def invoke(self, context: Context, event: Event) -> Status:

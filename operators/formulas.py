@@ -48,8 +48,11 @@ class EVOLOOM_OT_copy_formula(Operator):
     def run(self, context: Context) -> None:
         from ..blender_data import editing
         from ..evo_core import to_formula
+        from ..evo_core.kinds.art import Art
 
-        text = to_formula(editing.active_genome(context.scene))
+        genome = editing.active_genome(context.scene)
+        assert isinstance(genome, Art)
+        text = to_formula(genome)
         context.window_manager.clipboard = text
         self.report({"INFO"}, f"Copied a formula of {len(text):,} characters")
 

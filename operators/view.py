@@ -33,7 +33,7 @@ class EVOLOOM_OT_view(JobOperator):
         file = image_files.ImageFile(Path(f"{_NAME}.png"), picture, notes=exports.notes(genome))
         made = yield from stage(images.packed({_NAME: file}), 0.6, 1)
         images.show(made[_NAME], _NAME)
-        return f"The picture is in the image {made[_NAME].name}"
+        return f"Made the image {made[_NAME].name}"
 
 
 CLASSES = (EVOLOOM_OT_view,)

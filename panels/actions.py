@@ -6,6 +6,10 @@ from ..blender_data.properties import Grid
 from ..operators.base import JobOperator
 
 
+def draw_mate(row: UILayout, grid: Grid) -> None:
+    row.operator("evoloom.mate", text="Mutate" if len(grid.picks) == 1 else "Mate", icon="RNA")
+
+
 def draw_breed_and_apply(layout: UILayout, grid: Grid) -> None:
     row = layout.row(align=True)
     row.scale_y = 1.4
@@ -13,8 +17,9 @@ def draw_breed_and_apply(layout: UILayout, grid: Grid) -> None:
         label, done = JobOperator.progress
         row.progress(factor=done, text=f"{label}: {done:.0%} (Esc to Cancel)")
         return
-    row.operator("evoloom.mate", text="Mutate" if len(grid.picks) == 1 else "Mate", icon="RNA")
+    draw_mate(row, grid)
     row.operator("evoloom.apply", icon="MATERIAL")
+    row.operator("evoloom.resume", text="", icon="EYEDROPPER")
 
 
 def draw_history(row: UILayout) -> None:

@@ -49,11 +49,9 @@ class EVOLOOM_OT_big_view(Operator):
             return
         grid = settings.lineage.grid
         header = self.layout.row()
-        left = header.row(align=True)
-        left.scale_y = 1.4
-        actions.draw_history(left)
-        left.separator()
-        left.prop(settings, "variation")
-        actions.draw_breed_and_apply(header, grid)
+        header.scale_y = 1.4
+        actions.draw_mate(header, grid)
+        header.prop(settings, "variation")
+        actions.draw_history(header.row(align=True))
         columns, size = _fit(context)
         thumbnails.draw_grid(self.layout, grid, columns, min(size, self._width / columns))

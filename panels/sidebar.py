@@ -84,9 +84,7 @@ class Breeding(Section):
         layout, settings = self.layout, context.scene.evoloom
         layout.prop(settings, "mutation_rate")
         layout.prop(settings, "population_size")
-        row = layout.row(align=True)
-        row.operator("evoloom.starters", icon="HOME")
-        row.operator("evoloom.resume", icon="LOOP_BACK")
+        layout.operator("evoloom.starters", text="Show Starters", icon="HOME")
 
 
 class ParentSets(Section):

@@ -6,7 +6,6 @@ from ..blender_data import previews
 from ..blender_data.previews import Wish
 from ..blender_data.properties import Grid
 
-_FRAME = 0.45
 CAPTION = 0.8
 
 
@@ -24,17 +23,18 @@ def panel_width(context: Context) -> float:
 
 def picture_button(layout: UILayout, key: str, size: float, picked: bool) -> OperatorProperties:
     """An icon drawn over a button whose column claims almost no height."""
+    frame = max(0.1, 0.075 * size - 0.2)
     cell = layout.column(align=True)
     cell.ui_units_y = size
     under = cell.column(align=True)
-    under.ui_units_y = _FRAME / 2
+    under.ui_units_y = frame / 2
     button = under.column(align=True)
     button.scale_y = size
     icon = previews.icon(Wish(key))
     waiting = "ERROR" if previews.problem(key) else "NONE"
     properties = button.operator("evoloom.select", text="", icon=waiting, depress=picked)
     if icon:
-        cell.template_icon(icon, scale=size - _FRAME)
+        cell.template_icon(icon, scale=size - frame)
     return properties
 
 
@@ -53,9 +53,8 @@ def draw_grid(layout: UILayout, grid: Grid, columns: int, size: float) -> None:
             caption = column.row(align=True)
             caption.scale_y = CAPTION
             number = caption.row(align=True)
-            number.active = index == grid.active
-            number.label(text=f" {index + 1}  Active" if index == grid.active else f" {index + 1}")
-            pin = caption.row(align=True)
-            pin.active = cell.pinned
+            number.active = index == grid.active or cell.name in picks
+            role = "Active" if index == grid.active else "Parent" if cell.name in picks else ""
+            number.label(text=f" {index + 1} {role}")
             icon = "PINNED" if cell.pinned else "UNPINNED"
-            pin.operator("evoloom.pin", text="", icon=icon, emboss=False).index = index
+            caption.operator("evoloom.pin", text="", icon=icon, emboss=False).index = index

@@ -28,7 +28,9 @@ def build(out: Path, platform: str, pythons: Sequence[str] = PYTHONS) -> Path:
         source = Path(folder)
         for name in SHIPPED:
             if (ROOT / name).is_dir():
-                shutil.copytree(ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__"))
+                shutil.copytree(
+                    ROOT / name, source / name, ignore=shutil.ignore_patterns("__pycache__")
+                )
             else:
                 shutil.copy(ROOT / name, source)
         for python in pythons:
@@ -49,8 +51,18 @@ def _download_wheels(folder: Path, platform: str, python: str) -> None:
     """The versions that are installed here, so that what ships is what was tested."""
     wanted = [f"{name}=={metadata.version(name)}" for name in ("numba", "llvmlite")]
     tags = [f"--platform={tag}" for tag in PLATFORMS[platform]]
-    download = [sys.executable, "-m", "pip", "download", "--quiet", "--no-deps", "--only-binary=:all:"]
-    subprocess.run([*download, f"--python-version={python}", *tags, "-d", folder, *wanted], check=True)
+    download = [
+        sys.executable,
+        "-m",
+        "pip",
+        "download",
+        "--quiet",
+        "--no-deps",
+        "--only-binary=:all:",
+    ]
+    subprocess.run(
+        [*download, f"--python-version={python}", *tags, "-d", folder, *wanted], check=True
+    )
 
 
 def _blender_ext(*arguments: str | Path) -> None:

@@ -14,7 +14,7 @@ from ..steering import Steering, require_choice
 
 # In units of Look.distance.
 NEAR_DUPLICATE = 0.3
-_RELATED = 0.95
+_RELATED = 0.8
 
 _SURPLUS = 3
 _MIN_ROUND = 8
@@ -45,7 +45,7 @@ def draw(
 ) -> list[Genome]:
     """Random genomes, unlike each other and those `beside` them."""
     check_steering(kind_name, steering)
-    kind = get_kind(kind_name)
+    kind: Kind[Genome] = get_kind(kind_name)
     return _screen(kind, lambda: kind.random(rng, steering), [None] * count, [], beside)
 
 
@@ -60,7 +60,7 @@ def breed(
     if len({parent.kind for parent in parents}) != 1 or len(parents) > 2:
         raise InputError("breeding takes one parent, or two of the same kind")
     check_steering(parents[0].kind, steering)
-    kind = get_kind(parents[0].kind)
+    kind: Kind[Genome] = get_kind(parents[0].kind)
     turns = counter(int(rng.integers(2)))
 
     def child() -> Genome:
@@ -70,14 +70,13 @@ def breed(
             genome = kind.cross(parents[turn], parents[1 - turn], rng, steering)
             if rng.random() >= steering.mutation_rate:
                 return genome
-        mutant: Genome = kind.mutate(genome, rng, steering)
-        return mutant
+        return kind.mutate(genome, rng, steering)
 
     # Some children stay close and some stray, around what Variation asks for.
-    middle = 0.1 + 1.1 * steering.variation
+    middle = 0.1 + steering.variation
     first = int(rng.integers(2))
     targets = [
-        ((slot + first) % len(parents), middle * (0.7 + 0.6 * (slot + rng.random()) / count))
+        ((slot + first) % len(parents), middle * (0.75 + 0.5 * (slot + rng.random()) / count))
         for slot in range(count)
     ]
     return _screen(kind, child, targets, parents, beside)
@@ -110,13 +109,16 @@ def _screen(
         if target is None:
             return flaw + max(1 - candidate.room / (2 * NEAR_DUPLICATE), 0)
         crowding = max(1 - candidate.room / min(NEAR_DUPLICATE, 0.7 * target[1]), 0)
-        return flaw + 2 * crowding + max(candidate.distance / max(_RELATED, 1.3 * target[1]) - 1, 0)
+        farthest = min(max(_RELATED, 1.15 * target[1]), 2 * target[1])
+        return flaw + 2 * crowding + max(candidate.distance / farthest - 1, 0)
 
     def miss(candidate: _Candidate, target: tuple[int, float] | None) -> float:
         if target is None:
             return -min(candidate.room, 1.0)
         off = abs(math.log((candidate.distance + 1e-3) / target[1]))
-        return off + 0.5 * (candidate.parent != target[0]) - 0.5 * min(candidate.room / target[1], 1)
+        return (
+            off + 0.5 * (candidate.parent != target[0]) - 0.5 * min(candidate.room / target[1], 1)
+        )
 
     for attempt in range(_MAX_ROUNDS):
         empty = [slot for slot in range(len(targets)) if slot not in chosen]

@@ -146,7 +146,9 @@ def _pointers(emit: Callable[..., object], argument_types: Sequence[Any]) -> tup
 def interpret(_typing: Any, words: Any, start: Any, memory: Any, numbers: Any, points: Any) -> Any:
     """Run the instructions from `words[start]` on the first `points` of each slot."""
 
-    def emit(builder: ir.IRBuilder, words: Any, start: Any, memory: Any, numbers: Any, n: Any) -> None:
+    def emit(
+        builder: ir.IRBuilder, words: Any, start: Any, memory: Any, numbers: Any, n: Any
+    ) -> None:
         vectors = builder.udiv(builder.add(n, _INDEX(WIDTH - 1)), _INDEX(WIDTH))
         arguments = [builder.gep(words, [start]), memory, numbers, vectors]
         builder.call(_interpreter(builder.module), arguments)

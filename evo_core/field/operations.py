@@ -31,7 +31,9 @@ class Operation:
     short: bool = False
 
 
-def _math(name: str, arity: int, kernel: Callable[..., Lanes], mode: str, short: bool = True) -> Operation:
+def _math(
+    name: str, arity: int, kernel: Callable[..., Lanes], mode: str, short: bool = True
+) -> Operation:
     return Operation(name, arity, kernel, Node("ShaderNodeMath", mode), short=short)
 
 

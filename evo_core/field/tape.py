@@ -105,7 +105,7 @@ def _find_last_uses(
         code = entries[at]
         if code == INPUT and last_use[node] < _KEPT:
             last_use[node] = _KEPT
-        if last_use[node] == _DEAD or code == INPUT or code == CONSTANT:
+        if last_use[node] == _DEAD or code in (INPUT, CONSTANT):
             continue
         for place in range(at + 1, at + 1 + (arity[code] if code >= 0 else 1)):
             operand = entries[place]

@@ -39,7 +39,9 @@ def save(genome: Genome, path: PathLike) -> None:
 
 def save_population(genomes: Sequence[Genome], path: PathLike) -> None:
     population = [_data(genome) for genome in genomes]
-    _write(Path(path), _compact({"format": FORMAT, "kind": genomes[0].kind, "population": population}))
+    _write(
+        Path(path), _compact({"format": FORMAT, "kind": genomes[0].kind, "population": population})
+    )
 
 
 def load(path: PathLike) -> Genome:

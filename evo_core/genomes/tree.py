@@ -11,7 +11,8 @@ from ..steering import SYMBOLS
 Token = str | float
 Tree = tuple[Token, ...]
 
-ARITY: dict[Token, int] = {"x": 0, "y": 0} | {name: each.arity for name, each in SYMBOLS.items()}
+ARITY: dict[Token, int] = {name: each.arity for name, each in SYMBOLS.items()}
+ARITY.update({"x": 0, "y": 0})
 MAX_CONSTANT = 3e38
 
 

@@ -1,6 +1,6 @@
 """Random trees.
 
-Plain random trees are mostly flat, striped or noisy. Those grown here first fold and bend the plane,
+Plain random trees are mostly flat, striped or noisy. These first fold and bend the plane,
 then grow over the bent axes. The result is an ordinary tree in which a few subtrees recur.
 """
 
@@ -73,7 +73,11 @@ class Grower:
                 return call(name, call("mul", rng.uniform(1.5, 5), self.grow(size - 3, leaf)))
             return call(name, self.grow(size - 1, leaf))
         left = round((size - 1) * rng.uniform(0.25, 0.75))
-        name, first, second = self.function(2), self.grow(left, leaf), self.grow(size - 1 - left, leaf)
+        name, first, second = (
+            self.function(2),
+            self.grow(left, leaf),
+            self.grow(size - 1 - left, leaf),
+        )
         # A divisor that crosses zero draws a line of noise.
         softened = call("add", rng.uniform(0.1, 0.5), call("abs", second))
         if name == "div" and self.allows(softened) and rng.random() < 0.8:
@@ -169,7 +173,9 @@ def _ripple(grower: Grower, u: Tree, v: Tree) -> Axes:
 
 
 def _lens(grower: Grower, u: Tree, v: Tree) -> Axes:
-    bulge = call("add", grower.rng.uniform(0.08, 0.4), call("add", call("mul", u, u), call("mul", v, v)))
+    bulge = call(
+        "add", grower.rng.uniform(0.08, 0.4), call("add", call("mul", u, u), call("mul", v, v))
+    )
     return call("div", u, bulge), call("div", v, bulge)
 
 

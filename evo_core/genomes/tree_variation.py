@@ -31,7 +31,7 @@ def mutate_subtree(tree: Tree, grower: Grower, strength: float, budget: int = NO
     rng = grower.rng
 
     def regrow(old: Tree) -> Tree:
-        if rng.random() < 0.5 and {"add", "mul"} <= grower.functions:
+        if rng.random() > 0.1 + 0.8 * strength and {"add", "mul"} <= grower.functions:
             # Growing over the old subtree makes the new detail follow the old shapes.
             leaves = [old, ("x",), ("y",)] if len(old) < _MAX_NEW_SUBTREE else [("x",), ("y",)]
             detail = grower.grow(int(rng.integers(4, 12)), lambda: pick(rng, leaves))
@@ -45,7 +45,9 @@ def mutate_node(tree: Tree, grower: Grower, strength: float) -> Tree:
     """Replace a function by another of the same arity, or a terminal by another terminal."""
     rng = grower.rng
     constants = [index for index, token in enumerate(tree) if not isinstance(token, str)]
-    index = pick(rng, constants if constants and rng.random() < 0.5 else range(len(tree)))
+    index = pick(
+        rng, constants if constants and rng.random() > 0.1 + 0.8 * strength else range(len(tree))
+    )
     token = tree[index]
     if isinstance(token, str):
         others = [name for name in grower.by_arity[ARITY[token]] if name != token]

@@ -67,7 +67,7 @@ class ArtKind(Kind[Art]):
         genome = Art(tree, steering.style)
         if not {"add", "mul"} <= steering.functions:
             return genome
-        # The colors repeat every 4. A short stretch of that cycle is a scheme; all of it, a rainbow.
+        # The colors repeat every 4. A short stretch of that is a scheme; all of it, a rainbow.
         values = run_on_points(compile_tape([genome.value(*Graph().inputs)]), _PROBE)
         low, high = np.sort(values[:, 0])[[len(values) // 20, -len(values) // 20]].tolist()
         gain = math.exp(rng.uniform(math.log(0.9), math.log(5))) / max(high - low, 1e-3)

@@ -1,0 +1,39 @@
+import os
+import tempfile
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+# Before bpy or numba is imported: no test reads or writes the real user's folders.
+_user_folder = tempfile.TemporaryDirectory()
+os.environ["BLENDER_USER_RESOURCES"] = _user_folder.name
+os.environ.setdefault("EVOLOOM_CACHE", str(Path(__file__).parents[1] / ".pytest_cache" / "kernels"))
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def addon():
+    import evoloom
+
+    evoloom.register()
+    yield
+    evoloom.unregister()
+
+
+@pytest.fixture
+def scene(addon):
+    """The factory scene, with its cube selected, breeding Art."""
+    import bpy
+
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    bpy.context.scene.evoloom.kind = "art"
+    return bpy.context.scene

@@ -1,0 +1,92 @@
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+
+from evoloom.blender_data import editing, image_files, lineages
+
+ROOT = Path(__file__).resolve().parents[1]
+ops = bpy.ops.evoloom
+
+
+def grid_genomes():
+    lineage = editing.current(bpy.context.scene)
+    return lineages.genomes(lineage, lineage.grid.cells)
+
+
+def active_genome():
+    return editing.active_genome(bpy.context.scene)
+
+
+def grid():
+    return bpy.context.scene.evoloom.lineage.grid
+
+
+def pick(*indices):
+    for index in indices:
+        ops.select(index=index)
+
+
+def refusal(operator, **properties):
+    """The one line with which an operator refuses."""
+    with pytest.raises(RuntimeError) as caught:
+        operator(**properties)
+    message = str(caught.value).strip()
+    assert "Traceback" not in message and "\n" not in message
+    return message
+
+
+def reopen(folder):
+    path = str(folder / "saved.blend")
+    bpy.ops.wm.save_as_mainfile(filepath=path)
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    bpy.ops.wm.open_mainfile(filepath=path)
+    return bpy.context.scene
+
+
+def read_image(path, dtype="float"):
+    oiio = image_files.open_image_io()
+    config = oiio.ImageSpec()
+    config.attribute("oiio:UnassociatedAlpha", 1)
+    file = oiio.ImageInput.open(str(path), config)
+    try:
+        return file.read_image(dtype)
+    finally:
+        file.close()
+
+
+def snapshot(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def top_view(size, span=2.0):
+    """Look straight down at the origin in Cycles, under an even white sky."""
+    scene = bpy.context.scene
+    for obj in [obj for obj in scene.objects if obj.type == "LIGHT"]:
+        bpy.data.objects.remove(obj)
+    camera = scene.camera
+    camera.location, camera.rotation_euler = (0, 0, 20), (0, 0, 0)
+    camera.data.type, camera.data.ortho_scale = "ORTHO", span
+    scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (1, 1, 1, 1)
+    scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 32, False
+    scene.cycles.filter_width = 1.0
+    scene.render.resolution_x = scene.render.resolution_y = size
+    scene.view_settings.view_transform = "Standard"
+    scene.render.dither_intensity = 0
+
+
+def cycles_picture(folder):
+    bpy.context.scene.render.filepath = str(folder / "render.png")
+    bpy.ops.render.render(write_still=True)
+    return read_image(folder / "render.png")[..., :3]
+
+
+def only_a_plane(size=2.0):
+    bpy.data.objects.remove(bpy.data.objects["Cube"])
+    bpy.ops.mesh.primitive_plane_add(size=size)
+    return bpy.context.object
+
+
+def correlation(a, b):
+    return np.corrcoef(np.ravel(a), np.ravel(b))[0, 1]

@@ -1,0 +1,166 @@
+import subprocess
+import sys
+
+import bpy
+import numpy as np
+import pytest
+from helpers import (
+    active_genome,
+    cycles_picture,
+    grid_genomes,
+    only_a_plane,
+    ops,
+    pick,
+    read_image,
+    refusal,
+    reopen,
+    top_view,
+)
+
+from evoloom.blender_data import materials
+from evoloom.evo_core import InputError, render
+from evoloom.evo_core.color import decode_srgb
+from evoloom.evo_core.jobs import finish
+
+
+def ours(collection):
+    return [block for block in collection if block.name.startswith("Evoloom")]
+
+
+def texture(material):
+    return next(node for node in material.node_tree.nodes if node.type == "TEX_IMAGE")
+
+
+def test_it_renders_after_reopening_without_the_addon(scene, tmp_path):
+    only_a_plane()
+    top_view(48)
+    ops.add_formula(formula="x * y + y + 0.3 * x")
+    ops.apply(size=128)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    script = """
+import bpy
+bpy.ops.wm.open_mainfile(filepath="a.blend")
+assert not hasattr(bpy.types.Scene, "evoloom")
+bpy.context.scene.render.filepath = "//plain.png"
+bpy.ops.render.render(write_still=True)
+"""
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    seen = read_image(tmp_path / "plain.png")[..., :3]
+    expected = decode_srgb(render(active_genome(), 48)[..., :3])
+    assert np.abs(decode_srgb(seen) - expected).mean() < 0.04  # The shader adds 4% of gloss.
+
+
+def test_objects_without_uvs_get_a_box_projection(scene, tmp_path):
+    plane = only_a_plane()
+    plane.data.uv_layers.remove(plane.data.uv_layers[0])
+    bpy.ops.mesh.primitive_cube_add(location=(9, 0, 0))
+    plane.select_set(True)
+    ops.apply(size=64)
+    assert texture(plane.active_material).projection == "BOX"
+    assert texture(bpy.context.object.active_material).projection == "FLAT"
+    assert len(ours(bpy.data.images)) == 1
+    top_view(32)
+    picture = cycles_picture(tmp_path)
+    assert min(picture.std(axis=0).mean(), picture.std(axis=1).mean()) > 0.1
+
+
+def test_applying_again_replaces_and_resume_brings_the_genome_back(scene, tmp_path):
+    for index in range(3):
+        pick(index)
+        ops.apply(size=16)
+    applied = active_genome()
+    ops.randomize(seed=1)
+    reopen(tmp_path)
+    ops.resume()
+    assert active_genome() == applied and len(grid_genomes()) == 16
+    ops.apply(size=32)
+    (material,), (image,) = ours(bpy.data.materials), ours(bpy.data.images)
+    assert material.name == materials.title(applied) and image.size[0] == 32
+
+
+def paint(material):
+    texture(material).image.pixels[0] = 0.123
+
+
+EDITS = {
+    "value": lambda m: setattr(
+        m.node_tree.nodes["Principled BSDF"].inputs["IOR"], "default_value", 2
+    ),
+    "mapping": lambda m: setattr(
+        m.node_tree.nodes["Mapping"].inputs["Scale"], "default_value", (2, 2, 2)
+    ),
+    "node": lambda m: m.node_tree.nodes.new("ShaderNodeGamma"),
+    "link": lambda m: m.node_tree.links.remove(m.node_tree.links[0]),
+    "setting": lambda m: setattr(m, "use_backface_culling", True),
+    "name": lambda m: setattr(m, "name", "Mine"),
+    "paint": paint,
+    "repacked paint": lambda m: (paint(m), texture(m).image.pack()),
+}
+
+
+@pytest.mark.parametrize("edit", EDITS)
+def test_an_edited_material_is_kept(scene, tmp_path, edit):
+    ops.apply(size=16)
+    edited = bpy.context.object.active_material
+    EDITS[edit](edited)
+    name = edited.name
+    pick(1)
+    ops.apply(size=16)
+    reopen(tmp_path)
+    assert texture(bpy.data.materials[name]).image.packed_file
+    assert bpy.context.object.active_material.name != name
+
+
+def test_looking_at_the_nodes_is_no_edit(scene):
+    ops.apply(size=16)
+    node = texture(bpy.context.object.active_material)
+    node.select, node.location = True, (5, 5)
+    assert len(node.image.pixels) == 16 * 16 * 4
+    ops.apply(size=16)
+    assert len(ours(bpy.data.materials)) == 1
+
+
+def test_the_artists_material_and_other_objects_are_left_alone(scene, tmp_path):
+    cube, original = bpy.context.object, bpy.context.object.active_material
+    twin = bpy.data.objects.new("Twin", cube.data)
+    scene.collection.objects.link(twin)
+    ops.apply(size=16)
+    assert twin.active_material == original != cube.active_material
+    twin.select_set(True)
+    ops.apply(size=16)
+    assert twin.active_material == cube.active_material and len(ours(bpy.data.materials)) == 1
+    reopen(tmp_path)
+    assert "Material" in bpy.data.materials
+
+
+def test_text_objects_and_edit_mode_work(scene):
+    bpy.ops.object.mode_set(mode="EDIT")
+    ops.apply(size=16)
+    assert bpy.context.mode == "EDIT_MESH"
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert texture(bpy.context.object.active_material).projection == "FLAT"
+    bpy.ops.object.text_add()
+    ops.apply(size=16)
+    assert texture(bpy.context.object.active_material).projection == "BOX"
+
+
+def test_refusals_make_nothing(scene):
+    assert "size must be" in refusal(ops.apply, size=0)
+    assert "no material that Evoloom made" in refusal(ops.resume)
+    job = materials.apply(active_genome(), [bpy.context.object], 16)
+    next(job)
+    bpy.data.objects.remove(bpy.context.object)
+    with pytest.raises(InputError, match="gone"):
+        finish(job)
+    assert "Select a mesh" in refusal(ops.apply)
+    assert not ours(bpy.data.materials) and not ours(bpy.data.images)
+
+
+def test_the_large_view_replaces_only_an_unpainted_one(scene):
+    ops.view(width=30, height=20)
+    ops.view(width=40, height=20)
+    (image,) = ours(bpy.data.images)
+    assert tuple(image.size) == (40, 20)
+    image.pixels[0] = 0.123
+    ops.view(width=8, height=8)
+    assert len(ours(bpy.data.images)) == 2

@@ -1,0 +1,190 @@
+"""Runs inside a real Blender window; tools/window_test.py starts it.
+
+It finds thumbnails by their colors on the screen, so it sees what an artist would see.
+"""
+
+import os
+import struct
+import sys
+import time
+import traceback
+from importlib import import_module
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+FOLDER = Path(sys.argv[-1])
+PACKAGE = "bl_ext.user_default.evoloom"
+ops = bpy.ops.evoloom
+
+
+def module(name):
+    return import_module(f"{PACKAGE}.{name}")
+
+
+def window():
+    return bpy.context.window_manager.windows[0]
+
+
+def grid():
+    return window().scene.evoloom.lineage.grid
+
+
+def main_area():
+    return max(window().screen.areas, key=lambda area: area.width * area.height)
+
+
+def sidebar():
+    return next(region for region in main_area().regions if region.type == "UI")
+
+
+def screenshot(name=None):
+    dump = (FOLDER / "Xvfb_screen0").read_bytes()
+    width, height = struct.unpack_from(">II", dump, 16)
+    pixels = np.frombuffer(dump[-width * height * 4 :], np.uint8).reshape(height, width, 4)[
+        ..., 2::-1
+    ]
+    if name:
+        files = module("blender_data.image_files")
+        file = files.ImageFile(FOLDER / f"{name}.png", pixels / np.float32(255))
+        module("evo_core.jobs").finish(files.write([file]))
+    return pixels.astype(int)
+
+
+def settle(ticks=6):
+    for _ in range(ticks):
+        yield
+
+
+def until(condition, what, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, f"waited in vain for {what}"
+        yield
+
+
+def press(key, x, y, **modifiers):
+    place = {"x": int(x), "y": window().height - 1 - int(y)}
+    for kind, value in (("MOUSEMOVE", "NOTHING"), (key, "PRESS"), (key, "RELEASE")):
+        window().event_simulate(kind, value, **place, **modifiers)
+        yield from settle(2)
+    yield from settle()
+
+
+def click(x, y):
+    yield from press("LEFTMOUSE", x, y)
+
+
+def open_tab():
+    main_area().spaces.active.show_region_ui = True
+    yield from settle()
+    sidebar().active_panel_category = "Evoloom"
+    main_area().tag_redraw()
+    yield from settle()
+
+
+def run(operator, **properties):
+    with bpy.context.temp_override(window=window(), area=main_area(), region=sidebar()):
+        operator(**properties)
+
+
+def flat_genomes():
+    return [module("evo_core").parse_formula(str(0.22 + 0.24 * index)) for index in range(15)]
+
+
+def find_cells():
+    """Left, top, right and bottom of each flat thumbnail."""
+    screen, boxes = screenshot(), []
+    for genome in flat_genomes():
+        color = module("evo_core").render(genome, 1)[0, 0, :3] * 255
+        match = np.abs(screen - color).max(axis=-1) < 2.5
+        columns, rows = (np.flatnonzero(match.sum(axis=axis) > 40) for axis in (0, 1))
+        assert len(columns) and len(rows), "a thumbnail is not on the screen"
+        boxes.append((columns[0], rows[0], columns[-1] + 1, rows[-1] + 1))
+    return boxes
+
+
+def center(box):
+    return (box[0] + box[2]) // 2, (box[1] + box[3]) // 2
+
+
+def scenario():
+    bpy.context.preferences.addons[PACKAGE].preferences.show_materials = False
+    yield from settle(20)
+    yield from press("ESC", 300, 900)  # The splash screen.
+    started = time.monotonic()
+    yield from open_tab()
+    assert module("blender_data.first_run").is_compiling()
+    screenshot("preparing")
+    yield from until(lambda: len(module("blender_data.previews")._cached) >= 15, "the first grid")
+    print(f"First grid ever: {time.monotonic() - started:.1f} s")
+    yield from settle()
+    screenshot("first_grid")
+
+    module("blender_data.grid").load(window().scene, flat_genomes())
+    run(bpy.ops.ed.undo_push)
+    yield from settle()
+    cells, plain = find_cells(), screenshot()
+    assert len({box[0] for box in cells}) == 3, "three columns"
+    assert min(min(box[2] - box[0], box[3] - box[1]) for box in cells) >= 64, cells
+
+    yield from click(*center(cells[4]))
+    yield from click(cells[14][2] - 3, cells[14][3] - 3)
+    keys = grid().cells.keys()
+    assert grid().picks.keys() == [keys[4], keys[14]]
+    changed = np.abs(screenshot("picked") - plain).max(axis=-1) > 30
+    framed = [index for index, box in enumerate(cells) if changed[center(box)[1], box[0] - 2]]
+    assert framed == [4, 14], framed
+
+    # Above the grid, only the Mate button has lit up.
+    rows, _ = np.nonzero(changed[: cells[0][1] - 8, cells[0][0] : cells[1][2]])
+    buttons = rows.mean()
+    yield from click(center(cells[0])[0], buttons)
+    assert grid().generation == 1 and grid().cells.keys()[:2] == [keys[4], keys[14]]
+    yield from press("Z", 600, 600, ctrl=True)
+    assert grid().cells.keys() == keys and find_cells() == cells
+
+    yield from click(cells[2][0], buttons)
+    cube = bpy.data.objects["Cube"]
+    yield from until(lambda: cube.active_material.name.startswith("Evoloom"), "Apply")
+    applied = cube.active_material
+    run(lambda: ops.apply("INVOKE_DEFAULT", size=8192))
+    yield from press("ESC", 600, 600)
+    assert module("operators.base").JobOperator.progress is None and cube.active_material == applied
+
+    window().event_simulate("MOUSEMOVE", "NOTHING", x=900, y=900)
+    yield from settle()
+    run(lambda: ops.big_view("INVOKE_DEFAULT"))
+    yield from settle()
+    screenshot("big_view")
+    large = find_cells()
+    assert large[0][3] - large[0][1] > 200
+    yield from click(*center(large[1]))
+    assert grid().active == 1
+    yield from press("ESC", *center(large[1]))
+
+    for editor in ("ShaderNodeTree", "IMAGE_EDITOR"):
+        main_area().ui_type = editor
+        yield from open_tab()
+        screenshot(editor.lower())
+        index = 7 if editor == "IMAGE_EDITOR" else 8
+        yield from click(*center(find_cells()[index]))
+        assert grid().active == index
+    (FOLDER / "passed").touch()
+
+
+def tick(steps=scenario()):  # noqa: B008
+    try:
+        next(steps)
+    except StopIteration:
+        sys.stdout.flush()
+        os._exit(0)
+    except Exception:
+        traceback.print_exc()
+        screenshot("failure")
+        os._exit(1)
+    return 0.05
+
+
+bpy.app.timers.register(tick, first_interval=1, persistent=True)

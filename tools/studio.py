@@ -1,0 +1,52 @@
+"""A small lit set for the demo and for the manual's pictures."""
+
+import math
+from pathlib import Path
+
+import bpy
+
+
+def set_up(width: int, height: int, distance: float = 6.0) -> None:
+    """An empty scene, seen from the front and a little above."""
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    scene = bpy.context.scene
+    bpy.data.objects.remove(bpy.data.objects["Cube"])
+    tilt = math.radians(12)
+    scene.camera.location = (0, -distance * math.cos(tilt), distance * math.sin(tilt))
+    scene.camera.rotation_euler = (math.pi / 2 - tilt, 0, 0)
+    scene.camera.data.lens = 70
+
+    sun = bpy.data.objects["Light"]
+    sun.data.type = "SUN"
+    sun.data.energy, sun.data.angle = 3.0, math.radians(12)
+    sun.rotation_euler = (math.radians(50), 0, math.radians(-55))
+
+    # Blender's studio photograph gives metals something to reflect; the camera sees plain gray.
+    tree = scene.world.node_tree
+    sky, seen, mix = (
+        tree.nodes.new(f"ShaderNode{n}") for n in ("TexEnvironment", "LightPath", "MixRGB")
+    )
+    sky.image = bpy.data.images.load(bpy.context.preferences.studio_lights["forest.exr"].path)
+    sky.image.pack()
+    mix.inputs[2].default_value = (0.035, 0.037, 0.042, 1)
+    tree.links.new(seen.outputs["Is Camera Ray"], mix.inputs[0])
+    tree.links.new(sky.outputs[0], mix.inputs[1])
+    tree.links.new(mix.outputs[0], tree.nodes["Background"].inputs[0])
+    tree.nodes["Background"].inputs[1].default_value = 0.6
+
+    scene.render.engine, scene.cycles.samples = "CYCLES", 24
+    scene.render.resolution_x, scene.render.resolution_y = width, height
+    scene.view_settings.view_transform = "Khronos PBR Neutral"
+
+
+def add_suzanne() -> None:
+    bpy.ops.mesh.primitive_monkey_add(rotation=(0, 0, math.radians(20)))
+    bpy.context.object.modifiers.new("Smooth", "SUBSURF")
+    bpy.ops.object.shade_smooth()
+
+
+def render(path: Path) -> None:
+    settings = bpy.context.scene.render
+    settings.image_settings.file_format = "PNG" if path.suffix == ".png" else "JPEG"
+    settings.filepath = str(path)
+    bpy.ops.render.render(write_still=True)

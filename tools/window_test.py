@@ -1,0 +1,77 @@
+"""Install the zip in a real Blender, and click through the panel on a virtual screen. Linux only.
+
+Needs Xvfb. Screenshots are left in the output folder.
+"""
+
+import argparse
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+_PYTHON_VERSION = "import sys; print('Python=%d.%d' % sys.version_info[:2])"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--blender", type=shlex.split, default=["blender"], help="its command")
+    parser.add_argument("--out", type=Path, default=ROOT / "out" / "window")
+    options = parser.parse_args()
+    for program in ("Xvfb", options.blender[0]):
+        if not shutil.which(program):
+            sys.exit(f"{program} is not installed")
+
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "user").mkdir()
+        variables = os.environ | {
+            "BLENDER_USER_RESOURCES": str(folder / "user"),
+            "EVOLOOM_CACHE": "",
+        }
+
+        def blender(*arguments: str | Path) -> str:
+            command = [*options.blender, *arguments]
+            return subprocess.check_output(command, env=variables, text=True, timeout=600)
+
+        python = blender("-b", "--python-expr", _PYTHON_VERSION).split("Python=")[1].split()[0]
+        build = [sys.executable, str(ROOT / "tools/build_extension.py"), "--platform", "linux-x64"]
+        subprocess.run([*build, "--python", python, "--out", name], check=True)
+        blender(
+            "--command",
+            "extension",
+            "install-file",
+            "-r",
+            "user_default",
+            "-e",
+            *folder.glob("*.zip"),
+        )
+
+        screen = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-fbdir", name]
+        with subprocess.Popen(
+            [*screen, "-nolisten", "tcp"], stdout=subprocess.PIPE, text=True
+        ) as xvfb:
+            try:
+                assert xvfb.stdout
+                variables["DISPLAY"] = f":{xvfb.stdout.readline().strip()}"
+                scenario = shutil.copy(ROOT / "tests" / "window_scenario.py", folder)
+                window = ["-p", "0", "0", "1920", "1080", "--enable-event-simulate"]
+                print(blender(*window, "-P", scenario, "--", folder))
+            finally:
+                xvfb.terminate()
+                options.out.mkdir(parents=True, exist_ok=True)
+                for picture in folder.glob("*.png"):
+                    shutil.copy(picture, options.out)
+
+        batch = ["batch", "--kind", "art", "--count", "2", "--out", str(folder / "batch")]
+        blender("-b", "--command", "evoloom", *batch)
+        if not (folder / "passed").exists() or not (folder / "batch" / "sheet.png").exists():
+            sys.exit("The window test failed")
+    print(f"The window test passed. Screenshots are in {options.out}")
+
+
+if __name__ == "__main__":
+    main()
