@@ -27,7 +27,17 @@ def decode_srgb(display: Floats) -> Floats:
     return np.where(display < 0.04045, display / 12.92, curve).astype(np.float32)
 
 
+def encode_srgb(linear: Floats) -> Floats:
+    curve = 1.055 * np.maximum(linear, 0.0031308) ** (1 / 2.4) - 0.055
+    return np.minimum(curve, linear * 12.92).astype(np.float32)
+
+
+def to_linear(display: Value) -> Value:
+    curve = display.max(0.04045).multiply_add(1 / 1.055, 0.055 / 1.055).apply("pow", 2.4)
+    return display.below(0.04045).mix(curve, display * (1 / 12.92))
+
+
 def to_display(linear: Value) -> Value:
-    linear = linear.apply("clamp")
-    curve = linear.apply("max", 0.0031308).apply("pow", 1 / 2.4).multiply_add(1.055, -0.055)
-    return curve.apply("min", linear * 12.92).apply("clamp")
+    linear = linear.clamp()
+    curve = linear.max(0.0031308).apply("pow", 1 / 2.4).multiply_add(1.055, -0.055)
+    return curve.min(linear * 12.92).clamp()

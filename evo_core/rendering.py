@@ -2,44 +2,51 @@
 
 import math
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from . import pbr, views
 from .arrays import Floats
 from .jobs import Job, finish, map_at_once
-from .kinds import get_kind
+from .kinds import VIEWS, get_kind
 from .kinds.base import Genome
 from .limits import Size, width_and_height
+from .steering import require_choice
 
 _SHEET_GAP = 4
 _SHEET_GRAY = 0.12
 
 
 def picture_job(
-    genome: Genome, size: Size, samples: int | None = None, threads: int | None = None
+    genome: Genome, size: Size, samples: int | None = None, threads: int | None = None, view: str = "picture"
 ) -> Job[Floats]:
-    return get_kind(genome.kind).picture(genome, *width_and_height(size), samples, threads)
+    require_choice("view", view, tuple(VIEWS))
+    kind, (width, height) = get_kind(genome.kind), width_and_height(size)
+    if view == "picture":
+        return kind.picture(genome, width, height, samples, threads)
+    show = {"ball": views.ball, "tiled": views.tiled}.get(view, partial(views.one_map, view))
+    return show(partial(kind.sheet, genome), width, height, samples, threads)
 
 
-def maps_job(
-    genome: Genome, size: Size, samples: int | None = None, threads: int | None = None
-) -> Job[dict[str, Floats]]:
-    return get_kind(genome.kind).maps(genome, *width_and_height(size), samples, threads)
+def sheet_of(genome: Genome, size: Size) -> pbr.Sheet:
+    return get_kind(genome.kind).sheet(genome, *width_and_height(size))
 
 
 def render(
-    genome: Genome, size: Size, samples: int | None = None, threads: int | None = None
+    genome: Genome, size: Size, samples: int | None = None, threads: int | None = None, view: str = "picture"
 ) -> Floats:
     """The picture that the grid shows: float32 (H, W, 4), row 0 on top, display values."""
-    return finish(picture_job(genome, size, samples, threads))
+    return finish(picture_job(genome, size, samples, threads, view))
 
 
 def render_maps(
     genome: Genome, size: Size, samples: int | None = None, threads: int | None = None
 ) -> dict[str, Floats]:
     """Texture maps by name, as their files hold them."""
-    return finish(maps_job(genome, size, samples, threads))
+    maps = finish(pbr.whole_maps(sheet_of(genome, size), samples, threads))
+    return {name: maps[name] for name in get_kind(genome.kind).map_names(genome)}
 
 
 def thumbnails(genomes: Sequence[Genome], size: Size, threads: int | None = None) -> list[Floats]:

@@ -40,6 +40,7 @@ SYMBOLS = CLASSIC_SYMBOLS | RICH_SYMBOLS
 
 MUTATION_TYPES = ("subtrees", "nodes", "both")
 MAX_FREQUENCY = 100.0
+MAX_RELIEF = 50.0
 MAX_SLICE = 1000.0
 
 # Position, then linear red, green and blue.
@@ -56,6 +57,9 @@ class ArtStyle:
     invert: bool = False
     palette: Palette | None = None
     slice: float = 0.0
+    # How far its value raises the surface, in percent of the picture's shorter side.
+    relief: float = 0.0
+    seamless: bool = False
 
 
 @dataclass(frozen=True)

@@ -59,14 +59,14 @@ def square_root(x: Lanes) -> Lanes:
     return x.maximum(0.0).sqrt()
 
 
-def _exp2(x: Lanes) -> Lanes:
+def exp2(x: Lanes) -> Lanes:
     x = x.clamp(-127.0, 128.0)  # The ends give exactly 0 and infinity.
     shifted = x + _LOW_BITS
     scale = ((shifted.bits() + 127) << 23).as_floats()
     return _polynomial(x - (shifted - _LOW_BITS), _EXP2) * scale
 
 
-def _log2(x: Lanes) -> Lanes:
+def log2(x: Lanes) -> Lanes:
     biased = x.bits() + (0x3F800000 - _ROOT_HALF_BITS)
     mantissa = ((biased & 0x7FFFFF) + _ROOT_HALF_BITS).as_floats()
     ratio = (mantissa - 1.0) / (mantissa + 1.0)
@@ -75,16 +75,16 @@ def _log2(x: Lanes) -> Lanes:
 
 
 def exponential(x: Lanes) -> Lanes:
-    return _exp2(x * math.log2(math.e))
+    return exp2(x * math.log2(math.e))
 
 
 def tanh(x: Lanes) -> Lanes:
-    grown = _exp2((x * (2 * math.log2(math.e))).minimum(30.0))
+    grown = exp2((x * (2 * math.log2(math.e))).minimum(30.0))
     return (grown - 1.0) / (grown + 1.0)
 
 
 def power(base: Lanes, exponent: Lanes) -> Lanes:
-    size = _exp2(_log2(abs(base)) * exponent)
+    size = exp2(log2(abs(base)) * exponent)
     parity = exponent - (exponent * 0.5).floor() * 2.0
     of_negative = parity.equals(0.0).choose(size, parity.equals(1.0).choose(-size, 0.0))
     result = base.equals(0.0).choose(0.0, (base < 0.0).choose(of_negative, size))

@@ -51,7 +51,8 @@ class Graph:
         return Value(self, self.index(term))
 
     def apply(self, name: str, *operands: Term) -> Value:
-        return Value(self, self.node((CODES[name], *map(self.index, operands))))
+        indices = [each.index if type(each) is Value else self.index(each) for each in operands]
+        return Value(self, self.node((CODES[name], *indices)))
 
     def results(self, name: str, *operands: Term) -> list[Value]:
         """Apply an operation that has several results."""
@@ -98,6 +99,46 @@ class Value:
 
     def multiply_add(self, factor: Term, addend: Term) -> Value:
         return self.graph.apply("multiply_add", self, factor, addend)
+
+    def min(self, other: Term) -> Value:
+        return self.graph.apply("min", self, other)
+
+    def max(self, other: Term) -> Value:
+        return self.graph.apply("max", self, other)
+
+    def below(self, limit: Term) -> Value:
+        """1 or 0."""
+        return self.graph.apply("less", self, limit)
+
+    def clamp(self) -> Value:
+        return self.graph.apply("clamp", self)
+
+    def floor(self) -> Value:
+        return self.graph.apply("floor", self)
+
+    def fract(self) -> Value:
+        return self.graph.apply("fract", self)
+
+    def sqrt(self) -> Value:
+        return self.graph.apply("sqrt", self)
+
+    def hypot(self, other: Value) -> Value:
+        return self.multiply_add(self, other * other).sqrt()
+
+    def between(self, low: float, high: float) -> Value:
+        """0 at `low` and 1 at `high`, which may be the smaller, and level beyond them."""
+        return self.multiply_add(1 / (high - low), low / (low - high)).clamp()
+
+    def smoothstep(self, low: float, high: float) -> Value:
+        share = self.between(low, high)
+        return share * share * share.multiply_add(-2.0, 3.0)
+
+    def mix(self, at_zero: Term, at_one: Term) -> Value:
+        return self.multiply_add(at_one - at_zero, at_zero)
+
+    def choose(self, if_zero: Term, if_one: Term) -> Value:
+        """As `mix` for a switch that is 0 or 1, but exact."""
+        return self.multiply_add(if_one, (1.0 - self) * if_zero)
 
 
 Term = Value | float

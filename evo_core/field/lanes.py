@@ -113,6 +113,9 @@ class Lanes:
     def maximum(self, other: Lanes | float) -> Lanes:
         return (self > other).choose(self, other)
 
+    def toward(self, other: Lanes, share: Lanes) -> Lanes:
+        return (other - self).multiply_add(share, self)
+
     def clamp(self, low: float = 0.0, high: float = 1.0) -> Lanes:
         return self.maximum(low).minimum(high)
 
@@ -150,6 +153,14 @@ class Bits:
     __xor__ = _integer_arithmetic("xor")
     __lshift__ = _integer_arithmetic("shl")
     __rshift__ = _integer_arithmetic("lshr")
+    signed_shift = _integer_arithmetic("ashr")
+
+    def __lt__(self, limit: int) -> Mask:
+        limits = ir.Constant(INTS, [limit] * WIDTH)
+        return Mask(self.builder, self.builder.icmp_unsigned("<", self.value, limits))
+
+    def rotated(self, count: int) -> Bits:
+        return (self << count) | (self >> (32 - count))
 
     def as_floats(self) -> Lanes:
         """The floats that have these bits."""

@@ -6,7 +6,7 @@ An operation means what its node means, and stored genomes rely on that. A new m
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from . import elementary
+from . import elementary, solid_textures, tile_textures
 from .lanes import Lanes
 
 
@@ -58,6 +58,14 @@ OPERATIONS = (
     _math("pow", 2, elementary.power, "POWER", short=False),
     Operation("clamp", 1, Lanes.clamp, Node("ShaderNodeClamp"), short=True),
     Operation("ramp", 2, elementary.ramp, Node("ShaderNodeValToRGB"), 3, reads_table=True),
+    Operation("white_noise", 3, solid_textures.white_noise, Node("ShaderNodeTexWhiteNoise")),
+    Operation("noise", 5, solid_textures.noise, Node("ShaderNodeTexNoise")),
+    Operation("voronoi", 4, solid_textures.voronoi, Node("ShaderNodeTexVoronoi", "F1"), 5),
+    Operation("voronoi_edge", 4, solid_textures.voronoi_edge, Node("ShaderNodeTexVoronoi", "DISTANCE_TO_EDGE")),
+    # Blender's textures have no period, so a tile always reaches it as images.
+    Operation("tile_noise", 7, tile_textures.noise, None),
+    Operation("tile_cells", 6, tile_textures.cells, None, 3),
+    Operation("tile_edges", 7, tile_textures.edges, None),
 )
 
 CODES = {operation.name: code for code, operation in enumerate(OPERATIONS)}

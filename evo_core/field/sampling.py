@@ -17,9 +17,6 @@ from .tape import BLOCK, Tape, compile_tape
 # Wide tiles keep threads from faulting in the same pages of the picture.
 _TILE_WIDTH = 8 * BLOCK
 _TILE_HEIGHT = 64
-# How far a pixel may stray from the mean of its neighbors, or its samples from its center,
-# before it gets more samples. Channels are taken to span about 0..1.
-_TOLERANCE = 0.02
 
 
 def _lattice(count: int) -> Floats:
@@ -71,9 +68,13 @@ class Frame:
 
 
 def sample(
-    outputs: Sequence[Value], frame: Frame, samples: int | None, threads: int | None
+    outputs: Sequence[Value], frame: Frame, samples: int | None, threads: int | None, tolerance: float = 0.02
 ) -> Job[Floats]:
-    """Values of shape (height, width, outputs). With `samples` None, pixels get what they need."""
+    """Values of shape (height, width, outputs). 
+
+    With `samples` None, a pixel gets more samples if it strays by `tolerance` from the mean of its
+    neighbors, and more again if those change it by as much.
+    """
     count = 1 if samples is None else whole_number(samples, "samples", 1, MAX_SAMPLES)
     grid_tape = compile_tape(outputs, on_grid=True)
     point_tape = compile_tape(outputs) if samples is None else None
@@ -88,7 +89,7 @@ def sample(
         if point_tape:
             for first in range(0, len(xs), 2 * BLOCK):
                 part = xs[first : first + 2 * BLOCK]
-                _refine(point_tape, part, ys, frame.pixel, picture, top, left + first)
+                _refine(point_tape, part, ys, frame.pixel, picture, top, left + first, tolerance)
         elif further:
             tile = picture[rows, columns]
             another = np.empty(tile.shape, np.float32)
@@ -108,10 +109,10 @@ def sample(
 
 def _refine(
     tape: Tape, xs: Floats, ys: Floats, pixel: tuple[float, float],
-    picture: Floats, top: int, left: int,
+    picture: Floats, top: int, left: int, tolerance: float,
 ) -> None:  # fmt: skip
     pixels = np.empty((len(xs) * len(ys), 2), np.int32)
-    count = _find_uneven(picture, top, left, len(ys), len(xs), pixels)
+    count = _find_uneven(picture, top, left, len(ys), len(xs), pixels, tolerance)
     taken = 0
     for offsets in _ROUNDS:
         centers = np.array([xs[pixels[:count, 1]], ys[pixels[:count, 0]]])
@@ -119,18 +120,18 @@ def _refine(
         points = centers[:, np.newaxis] + shifts[:, :, np.newaxis]
         values = run_on_points(tape, points.reshape(2, -1))
         values = values.reshape(offsets.shape[1], count, tape.channels)
-        count = _blend(values, taken, picture, top, left, pixels)
+        count = _blend(values, taken, picture, top, left, pixels, tolerance)
         taken += offsets.shape[1]
 
 
 @kernel
-def _find_uneven(picture: Floats, top: int, left: int, rows: int, columns: int, found: Ints) -> int:
+def _find_uneven(picture: Floats, top: int, left: int, rows: int, columns: int, found: Ints, tolerance: float) -> int:
     """List the tile's pixels that break a smooth gradient, and its rim, which lacks neighbors."""
     channels = picture.shape[2]
     stride = picture.shape[1] * channels
     flat = picture.reshape(picture.size)
     uneven = np.zeros(columns * channels, np.uint8)
-    limit = np.float32(2 * _TOLERANCE)
+    limit = np.float32(2 * tolerance)
     count = 0
     for row in range(rows):
         inside = 0 < row < rows - 1
@@ -152,7 +153,7 @@ def _find_uneven(picture: Floats, top: int, left: int, rows: int, columns: int, 
 
 
 @kernel
-def _blend(values: Floats, taken: int, picture: Floats, top: int, left: int, pixels: Ints) -> int:
+def _blend(values: Floats, taken: int, picture: Floats, top: int, left: int, pixels: Ints, tolerance: float) -> int:
     """Average new samples into their pixels, and keep listed the pixels that this changed."""
     samples, count, channels = values.shape
     weight = np.float32(1 / (taken + samples))
@@ -166,7 +167,7 @@ def _blend(values: Floats, taken: int, picture: Floats, top: int, left: int, pix
             for each in range(samples):
                 mean += values[each, index, channel] * weight
             picture[np.uint64(top + row), np.uint64(left + column), channel] = mean
-            changed |= abs(mean - before) > _TOLERANCE
+            changed |= abs(mean - before) > tolerance
         pixels[unsettled, 0] = row
         pixels[unsettled, 1] = column
         unsettled += changed

@@ -35,6 +35,13 @@ def number(value: object, name: str, low: float, high: float) -> float:
     return float(value)
 
 
+def numbers(data: dict[str, Any], name: str, count: int, low: float, high: float) -> list[float]:
+    values = field(data, name, list)
+    if len(values) != count:
+        raise InputError(f"'{name}' must be {count} numbers")
+    return [number(value, name, low, high) for value in values]
+
+
 def palette(value: object) -> Palette:
     rows = typed(value, "palette", list)
     if not 1 <= len(rows) <= MAX_STOPS:

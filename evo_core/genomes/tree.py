@@ -53,7 +53,7 @@ def lower(tree: Tree, x: Value, y: Value, z: Value) -> Value:
     graph = x.graph
     terminals = {"x": x, "y": y, "z": z}
     if "radius" in tree:
-        terminals["radius"] = (x * x + y * y).apply("sqrt")
+        terminals["radius"] = x.hypot(y)
     if "angle" in tree:
         terminals["angle"] = y.apply("atan2", x)
 

@@ -23,8 +23,39 @@ class KindInfo(NamedTuple):
 # Each key names a module here that defines KIND. Append only: .blend files store the position.
 KINDS = {
     "art": KindInfo("Art", "Abstract pictures from function trees"),
+    "material": KindInfo(
+        "Material",
+        "Tileable PBR surfaces",
+        families=(
+            ("any", "Any"),
+            ("stone", "Stone"),
+            ("brick", "Brick & Tile"),
+            ("wood", "Wood"),
+            ("marble", "Marble"),
+            ("ground", "Ground"),
+            ("organic", "Organic"),
+            ("fabric", "Fabric"),
+            ("metal", "Metal"),
+            ("scifi", "Sci-Fi"),
+        ),
+        sections=("pattern", "palette", "finish", "scale"),
+    ),
 }
-DEFAULT_KIND = "art"
+DEFAULT_KIND = "material"
+
+# Ways to look at any genome, by name and label.
+VIEWS = {
+    "picture": "Swatch",
+    "ball": "Ball",
+    "tiled": "Tiled 3 x 3",
+    "basecolor": "Base Color",
+    "roughness": "Roughness",
+    "metallic": "Metallic",
+    "normal": "Normal",
+    "height": "Height",
+    "ao": "Ambient Occlusion",
+    "emission": "Emission",
+}
 
 
 def get_kind(name: str) -> "Kind[Any]":

@@ -1,23 +1,25 @@
 """Art: a function tree whose values are colored by three sines or by a palette."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
 
-from .. import color
+from .. import color, pbr
 from ..arrays import Floats, Rng
 from ..field.evaluator import run_on_points
 from ..field.graph import Graph, Value
 from ..field.sampling import Frame, sample
+from ..field.seamless import seamless
 from ..field.tape import compile_tape
 from ..formats import fields
 from ..genomes import tree_variation
 from ..genomes.tree import Tree, checked, lower
 from ..genomes.tree_growth import Grower, call
 from ..jobs import Job
-from ..steering import MAX_FREQUENCY, MAX_SLICE, ArtStyle, Steering
+from ..steering import MAX_FREQUENCY, MAX_RELIEF, MAX_SLICE, ArtStyle, Steering
 from .base import Kind, Look
 
 _RANDOM_NODES = 380
@@ -32,21 +34,27 @@ class Art:
     def value(self, x: Value, y: Value) -> Value:
         return lower(self.tree, x, y, x.graph.value(self.style.slice))
 
-    def colors(self, x: Value, y: Value) -> list[Value]:
+    def wave(self, value: Value, quarter_turns: int = 1) -> Value:
+        """From 0 to 1. The first wave is the gray picture, the palette's position, and the relief."""
+        sine = (value * (self.style.frequency * quarter_turns * math.pi / 2)).apply("sin")
+        return sine.multiply_add(-0.5 if self.style.invert else 0.5, 0.5).clamp()
+
+    def colors(self, value: Value) -> list[Value]:
         """Display red, green and blue."""
         style = self.style
-        value = self.value(x, y)
-
-        def wave(quarter_turns: int) -> Value:
-            sine = (value * (style.frequency * quarter_turns * math.pi / 2)).apply("sin")
-            return sine.multiply_add(-0.5 if style.invert else 0.5, 0.5).apply("clamp")
-
         if style.palette is None:
-            return [wave(1 if style.black_and_white else k) for k in (1, 2, 3)]
-        linear = color.look_up(style.palette, wave(1))
+            return [self.wave(value, 1 if style.black_and_white else k) for k in (1, 2, 3)]
+        linear = color.look_up(style.palette, self.wave(value))
         if style.black_and_white:
             linear = [color.luminance(linear)] * 3
         return [color.to_display(channel) for channel in linear]
+
+    def framed(self, frame: Frame) -> Value:
+        """The tree's value in a new graph, made to repeat with the frame if it is to be seamless."""
+        x, y = Graph().inputs
+        if self.style.seamless:
+            return seamless(self.value, x, y, frame.right, frame.top)
+        return self.value(x, y)
 
 
 def _probe_points(side: int = 32) -> Floats:
@@ -92,7 +100,7 @@ class ArtKind(Kind[Art]):
         return replace(genome, tree=tree)
 
     def look(self, genome: Art) -> Look:
-        tape = compile_tape(genome.colors(*Graph().inputs))
+        tape = compile_tape(genome.colors(genome.framed(Frame.centered(1, 1))))
         here, beside = run_on_points(tape, _PROBE).T.reshape(3, 2, -1).swapaxes(0, 1).copy()
         step = np.abs(here - beside).max(axis=0)
         contrast = float(np.linalg.norm(here - here.mean(axis=1, keepdims=True)))
@@ -115,15 +123,23 @@ class ArtKind(Kind[Art]):
     def picture(
         self, genome: Art, width: int, height: int, samples: int | None, threads: int | None
     ) -> Job[Floats]:
-        graph = Graph()
-        outputs = [*genome.colors(*graph.inputs), graph.value(1.0)]
-        return sample(outputs, Frame.centered(width, height), samples, threads)
+        frame = Frame.centered(width, height)
+        value = genome.framed(frame)
+        return sample([*genome.colors(value), value.graph.value(1.0)], frame, samples, threads)
 
-    def maps(
-        self, genome: Art, width: int, height: int, samples: int | None, threads: int | None
-    ) -> Job[dict[str, Floats]]:
-        picture = yield from self.picture(genome, width, height, samples, threads)
-        return {"basecolor": picture[..., :3]}
+    def sheet(self, genome: Art, width: int, height: int) -> pbr.Sheet:
+        frame = Frame.centered(width, height)
+        value = genome.framed(frame)
+        zero, half, one = map(value.graph.value, (0.0, 0.5, 1.0))
+        channels = pbr.Channels(genome.colors(value), half, zero, genome.wave(value), one, zero)
+        relief = genome.style.relief / 50
+        return pbr.Sheet(lambda pixel: channels, frame, relief, genome.style.seamless, tolerance=0.02)
+
+    def map_names(self, genome: Art) -> Sequence[str]:
+        return ("basecolor", "normal", "height") if genome.style.relief else ("basecolor",)
+
+    def physical_size(self, genome: Art) -> tuple[float | None, float]:
+        return None, genome.style.relief / 100
 
     def to_data(self, genome: Art) -> dict[str, Any]:
         return {"style": asdict(genome.style), "tree": genome.tree}
@@ -138,6 +154,8 @@ class ArtKind(Kind[Art]):
                 fields.field(style, "invert", bool),
                 None if style.get("palette") is None else fields.palette(style["palette"]),
                 fields.number(style.get("slice"), "slice", -MAX_SLICE, MAX_SLICE),
+                fields.number(style.get("relief"), "relief", 0, MAX_RELIEF),
+                fields.field(style, "seamless", bool),
             ),
         )
 

@@ -1,6 +1,7 @@
 """The one interface that the panel, history, zoo and batches are written against."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Rng
 from ..jobs import Job
+from ..pbr import Sheet
 from ..steering import Steering
 
 
@@ -57,10 +59,16 @@ class Kind(ABC, Generic[G]):
         """What the grid shows: display RGBA, with row 0 on top."""
 
     @abstractmethod
-    def maps(
-        self, genome: G, width: int, height: int, samples: int | None, threads: int | None
-    ) -> Job[dict[str, Floats]]:
-        """Texture maps by name, with the values that their files hold."""
+    def sheet(self, genome: G, width: int, height: int) -> Sheet:
+        """The surface that its texture maps are made from."""
+
+    @abstractmethod
+    def map_names(self, genome: G) -> Sequence[str]:
+        """The maps that say anything about it."""
+
+    @abstractmethod
+    def physical_size(self, genome: G) -> tuple[float | None, float]:
+        """Its width in meters, or None if it fits any; and its relief, in widths."""
 
     @abstractmethod
     def to_data(self, genome: G) -> dict[str, Any]: ...

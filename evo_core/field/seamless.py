@@ -1,0 +1,23 @@
+"""Make any flat pattern repeat."""
+
+from collections.abc import Callable
+
+from .graph import Value
+
+# The part of the picture, in from each side, over which it turns into its opposite side.
+_MARGIN = 0.22
+
+
+def seamless(
+    pattern: Callable[[Value, Value], Value], x: Value, y: Value, half_width: float, half_height: float
+) -> Value:
+    """The middle stays as it is. Values are blended before they are colored, so lines join up."""
+
+    def copies(axis: Value, half: float) -> tuple[Value, Value, Value]:
+        here = (axis.multiply_add(0.5 / half, 0.5).fract() - 0.5) * (2 * half)
+        beyond = here + here.below(0.0).mix(-2 * half, 2 * half)
+        reach = 2 * half * _MARGIN
+        return here, beyond, abs(here).smoothstep(half - reach, half + reach)
+
+    (*xs, across), (*ys, down) = copies(x, half_width), copies(y, half_height)
+    return down.mix(*(across.mix(*(pattern(each_x, each_y) for each_x in xs)) for each_y in ys))

@@ -1,0 +1,151 @@
+"""Material: a tileable PBR surface, from a typed tree, a palette, a finish and a scale."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import pbr, views
+from ..arrays import Floats, Rng
+from ..color import encode_srgb
+from ..errors import InputError
+from ..field.evaluator import run_on_points
+from ..field.graph import Graph
+from ..field.sampling import Frame
+from ..field.tape import compile_tape
+from ..formats import fields
+from ..jobs import Job
+from ..materials import families, grammar, palettes, variation
+from ..materials.genome import (
+    MAX_METERS,
+    MAX_RELIEF_MM,
+    MIN_METERS,
+    Colors,
+    Finish,
+    Material,
+    Pattern,
+    Scale,
+    scattered_points,
+)
+from ..materials.place import Place
+from ..materials.surfaces import SUBSTANCES
+from ..steering import Steering, require_choice
+from .base import Kind, Look
+
+# Each probe point has partners at these distances, across and then down.
+_LAGS = np.array([1 / 256, 1 / 80, 1 / 24, 1 / 7], np.float32)
+_POINTS = 384
+_STEPS = np.concatenate([[[0, 0]], np.outer(_LAGS, [1, 0]), np.outer(_LAGS, [0, 1])])
+_PROBE = (scattered_points(_POINTS)[:, None] + _STEPS.T[..., None]).reshape(2, -1).astype(np.float32)
+
+
+class MaterialKind(Kind[Material]):
+    def random(self, rng: Rng, steering: Steering) -> Material:
+        return families.random_material(steering.family, rng)
+
+    def cross(self, first: Material, second: Material, rng: Rng, steering: Steering) -> Material:
+        return variation.cross(first, second, rng, steering.locks)
+
+    def mutate(self, genome: Material, rng: Rng, steering: Steering) -> Material:
+        return variation.mutate(genome, rng, steering.variation, steering.family, steering.locks)
+
+    def look(self, genome: Material) -> Look:
+        """Statistics rather than pixels: the same bricks in another order look the same."""
+        u, v = Graph().inputs
+        color, *others = genome.channels(Place(u, v, pixel=1 / 256))
+        values = run_on_points(compile_tape([*color, *others]), _PROBE).reshape(len(_STEPS), _POINTS, -1)
+        lab = palettes.to_oklab(np.square(values[..., :3]))  # Near enough to linear.
+        roughness, metallic, _, occlusion, glow = values[0, :, 3:].mean(axis=0).tolist()
+        shade = lab[..., 0] * (0.6 + 0.4 * values[..., 6])
+        contrasts = np.abs(shade[1:] - shade[0]).mean(axis=1)
+        rises = np.abs(values[1:, :, 5] - values[0, :, 5]).mean(axis=1) * _relief(genome)
+        slopes = rises / np.tile(_LAGS, 2)
+        tones = np.sort(lab[0], axis=0)[_POINTS // 10 :: _POINTS // 5] * (1.5, 4.5, 4.5)
+        features = [
+            tones.ravel(),
+            np.log(contrasts + 0.012) * 0.2,
+            np.log(slopes + 0.04) * 0.14,
+            (shade[0] - shade[0].mean()) * (0.16 / math.sqrt(_POINTS) / (shade[0].std() + 0.02)),
+            [roughness * 0.9, metallic * 0.5, math.sqrt(glow) * 1.2],
+        ]
+        fine, broad = float(slopes[[0, 4]].mean()), float(contrasts[[2, 3, 6, 7]].max())
+        flaws = (
+            0.012 / (broad + 0.1 * fine + 1e-6),  # Blank.
+            fine / 0.95,  # All spikes and grain.
+            (1 - occlusion) / 0.55,  # Mostly hollows.
+            glow / 0.2,
+        )
+        return Look(np.concatenate(features).astype(np.float32), math.sqrt(0.5), max(flaws))
+
+    def sheet(self, genome: Material, width: int, height: int) -> pbr.Sheet:
+        u, v = Graph().inputs
+        # Whole tiles in both directions, as nearly square as the picture allows.
+        across, down = (max(round(a / b), 1) for a, b in ((width, height), (height, width)))
+        glow = encode_srgb(np.array(genome.palette.glow, np.float32)).tolist()
+        return pbr.Sheet(
+            lambda pixel: genome.channels(Place(u, v, pixel=pixel)),
+            Frame(width, height, 0, across, 0, down),
+            _relief(genome),
+            True,
+            glow,
+        )
+
+    def picture(self, genome: Material, width: int, height: int, samples: int | None, threads: int | None) -> Job[Floats]:
+        return views.lit(lambda w, h: self.sheet(genome, w, h), width, height, samples, threads)
+
+    def map_names(self, genome: Material) -> Sequence[str]:
+        return pbr.MAP_NAMES
+
+    def physical_size(self, genome: Material) -> tuple[float | None, float]:
+        return genome.scale.meters, _relief(genome)
+
+    def to_data(self, genome: Material) -> dict[str, Any]:
+        pattern, palette, finish = genome.pattern, genome.palette, genome.finish
+        return {
+            "family": genome.family,
+            "scale": genome.scale._asdict(),
+            "finish": finish._asdict() | {"roughness": _named(finish.roughness), "metallic": _named(finish.metallic)},
+            "palette": palette._asdict() | {"ramps": _named(palette.ramps)},
+            "pattern": pattern._asdict() | {"tree": grammar.flatten(pattern.tree)},
+        }
+
+    def from_data(self, data: dict[str, Any]) -> Material:
+        family = fields.field(data, "family", str)
+        require_choice("family", family, tuple(families.FAMILIES))
+        pattern, palette, finish, scale = (fields.field(data, name, dict) for name in ("pattern", "palette", "finish", "scale"))
+        red, green, blue = fields.numbers(palette, "glow", 3, 0, 1)
+        return Material(
+            family,
+            Pattern(grammar.unflatten(fields.field(pattern, "tree", list)), _levels(pattern, "heights"), _levels(pattern, "tones")),
+            Colors(tuple(map(fields.palette, _listed(palette, "ramps"))), (red, green, blue), fields.number(palette.get("drift"), "drift", 0, 1)),
+            Finish(
+                tuple(fields.number(each, "roughness", 0, 1) for each in _listed(finish, "roughness")),
+                tuple(fields.typed(each, "metallic", bool) for each in _listed(finish, "metallic")),
+                fields.number(finish.get("mottling"), "mottling", 0, 1),
+            ),
+            Scale(fields.number(scale.get("meters"), "meters", MIN_METERS, MAX_METERS), fields.number(scale.get("relief_mm"), "relief_mm", 0, MAX_RELIEF_MM)),
+        )
+
+
+def _relief(genome: Material) -> float:
+    """In tiles."""
+    return genome.scale.relief_mm / 1000 / genome.scale.meters
+
+
+def _named(values: Sequence[object]) -> dict[str, object]:
+    return dict(zip(SUBSTANCES, values, strict=True))
+
+
+def _listed(data: dict[str, Any], name: str) -> list[object]:
+    return [fields.field(data, name, dict).get(substance) for substance in SUBSTANCES]
+
+
+def _levels(data: dict[str, Any], name: str) -> tuple[float, float]:
+    low, high = fields.numbers(data, name, 2, -1e9, 1e9)
+    if high - low < 1e-6:
+        raise InputError(f"'{name}' must rise from its first number to its second")
+    return low, high
+
+
+KIND = MaterialKind()
