@@ -11,7 +11,7 @@ import numpy as np
 
 from ..evo_core import VERSION, rendering
 from ..evo_core.evolution import breeding
-from ..evo_core.formats import genome_file, png_text
+from ..evo_core.formats import genome_file, ownership, png_text
 from ..evo_core.formats.files import prepare_folder, write_text
 from ..evo_core.jobs import Job, finish, map_in_steps, stage, thread_count
 from ..evo_core.kinds.base import Genome
@@ -43,7 +43,7 @@ class Batch:
 
     @cached_property
     def job(self) -> str:
-        return exports.job_id("batch", self.options)
+        return ownership.job_id("batch", self.options)
 
     def genome(self, index: int) -> Genome:
         rng = np.random.default_rng([self.seed, index])
@@ -84,9 +84,9 @@ def run(
     image_files.open_image_io()
     work = []
     for index in range(shard[0] - 1, count, shard[1]):
-        if missing := exports.still_to_write(batch.paths(index), batch.job, overwrite, inputs):
+        if missing := ownership.still_to_write(batch.paths(index), batch.job, overwrite, inputs):
             work.append((index, missing))
-    exports.still_to_write([*sheets, manifest], batch.job, overwrite, inputs)
+    ownership.still_to_write([*sheets, manifest], batch.job, overwrite, inputs)
     prepare_folder(batch.folder)
 
     threads_each = max(thread_count(threads) // max(len(work), 1), 1)
@@ -94,7 +94,7 @@ def run(
     yield from stage(items, 0, 0.95)
 
     everything = (path for index in range(count) for path in batch.paths(index))
-    if all(exports.written_by(batch.job, path) for path in everything):
+    if all(ownership.written_by(batch.job, path) for path in everything):
         for page, path in zip(pages, sheets, strict=True):
             _write_sheet(batch, page, path, threads)
             yield 0.95 + 0.05 * page.stop / count
@@ -110,6 +110,4 @@ def _write_sheet(batch: Batch, page: range, path: Path, threads: int | None) -> 
     cell = max(round(width * shrink), 1), max(round(height * shrink), 1)
     genomes = [genome_file.load(batch.paths(index)[0]) for index in page]
     sheet = rendering.contact_sheet(rendering.thumbnails(genomes, cell, threads))
-    finish(
-        image_files.write([image_files.ImageFile(path, sheet, notes={png_text.JOB_KEY: batch.job})])
-    )
+    finish(image_files.write_picture(path, sheet, {png_text.JOB_KEY: batch.job}))

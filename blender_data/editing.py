@@ -4,8 +4,8 @@ import bpy
 
 from ..evo_core.evolution.starters import starters
 from ..evo_core.kinds.base import Genome
-from ..evo_core.steering import Steering
-from . import controls, lineages, previews, ramp
+from ..evo_core.steering import Palette, Steering
+from . import controls, lineages, live_preview, previews, ramp
 from .properties import Lineage, Settings, silently
 
 
@@ -19,13 +19,12 @@ def current(scene: bpy.types.Scene) -> Lineage:
     settings = scene.evoloom
     ramp.own(settings)
     if settings.kind not in settings.lineages:
-        first = starters(settings.kind, settings.population_size, steering(settings))
-        settings.lineages.add().name = settings.kind
-        lineages.push(settings.lineage, [lineages.Entry(genome) for genome in first], generation=0)
+        _begin(scene)
         show_active(scene)
     if ramp.was_edited(settings):
         ramp.read(settings)
         _edit(settings, "palette")
+        _refresh(scene)
     lineage: Lineage = settings.lineage
     return lineage
 
@@ -41,18 +40,51 @@ def show_active(scene: bpy.types.Scene) -> None:
     genome = lineages.genome(settings.lineage, settings.lineage.grid.active_key)
     with silently():
         controls.of(settings).show(settings, genome)
-    previews.refresh(scene)
+    _refresh(scene)
 
 
 def control_changed(scene: bpy.types.Scene, gene: str) -> None:
     settings = scene.evoloom
-    if settings.lineage is None:
-        return  # The first grid will be made with the controls as they are then.
-    if gene == "kind":
+    if gene == "live_preview" and not settings.use_live_preview:
+        live_preview.clear(scene)
+    elif settings.lineage is None and gene in ("kind", "family"):
+        pass  # The first grid will be made with the controls as they are then.
+    elif gene == "family":
+        from . import grid
+
+        grid.show_starters(scene, keep_picks=True)
+    elif gene == "kind":
+        show_active(scene)
+    elif gene in ("substance", "live_preview"):
+        current(scene)
         show_active(scene)
     else:
+        if is_first := settings.lineage is None:
+            _begin(scene)
         _edit(settings, gene)
-        previews.refresh(scene)
+        (show_active if is_first else _refresh)(scene)
+
+
+def set_palette(scene: bpy.types.Scene, palette: Palette) -> None:
+    current(scene)
+    with silently():
+        controls.of(scene.evoloom).use_palette(scene.evoloom)
+    ramp.show(scene.evoloom, palette)
+    control_changed(scene, "palette")
+
+
+def _begin(scene: bpy.types.Scene) -> None:
+    settings = scene.evoloom
+    first = starters(settings.kind, settings.population_size, steering(settings))
+    settings.lineages.add().name = settings.kind
+    lineages.push(settings.lineage, [lineages.Entry(genome) for genome in first], generation=0)
+
+
+def _refresh(scene: bpy.types.Scene) -> None:
+    lineage = scene.evoloom.lineage
+    previews.refresh(scene)
+    if scene.evoloom.use_live_preview and scene == bpy.context.scene:
+        live_preview.show(scene, lineages.genome(lineage, lineage.grid.active_key))
 
 
 def _edit(settings: Settings, gene: str) -> None:

@@ -21,25 +21,32 @@ _Maker = Callable[[int, Sequence[Genome]], Sequence[Genome]]
 def randomize(scene: bpy.types.Scene, seed: int) -> None:
     lineage, settings = editing.current(scene), scene.evoloom
     rng, steering = np.random.default_rng(seed), editing.steering(settings)
+    like = editing.active_genome(scene)
     contents = _refill(
         lineage,
         settings.population_size,
         [],
-        lambda count, beside: breeding.draw(settings.kind, count, rng, steering, beside),
+        lambda count, beside: breeding.draw(settings.kind, count, rng, steering, beside, like),
     )
     _show(scene, contents, generation=0)
 
 
-def show_starters(scene: bpy.types.Scene) -> None:
+def show_starters(scene: bpy.types.Scene, keep_picks: bool = False) -> None:
     lineage, settings = editing.current(scene), scene.evoloom
+    picks = lineage.grid.picks.keys() if keep_picks else []
+    picked = [lineages.genome(lineage, key) for key in picks]
     fresh = starters(settings.kind, settings.population_size, editing.steering(settings))
+    # Pins never stand in the way: the grid grows instead.
+    kept = len(picks) + sum(cell.pinned for cell in lineage.grid.cells)
     contents = _refill(
         lineage,
-        settings.population_size,
-        [],
-        lambda count, beside: [genome for genome in fresh if genome not in beside][:count],
+        max(settings.population_size, kept + 1),
+        picked,
+        lambda count, beside: [each for each in fresh if each not in (*beside, *picked)][:count],
     )
-    _show(scene, contents, generation=0)
+    _show(scene, contents[:MAX_POPULATION], generation=0)
+    for key in picks:
+        lineage.grid.picks.add().name = key
 
 
 def mate(scene: bpy.types.Scene, seed: int) -> None:

@@ -1,9 +1,9 @@
 """Write image files with Blender's OpenImageIO, clear of its color management."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,18 +14,22 @@ from ..evo_core.arrays import Floats
 from ..evo_core.color import decode_srgb
 from ..evo_core.errors import InputError
 from ..evo_core.formats.files import replacing
+from ..evo_core.formats.png_text import JOB_KEY
 from ..evo_core.jobs import Job, map_at_once
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".exr")
 _PIXELS_PER_STEP = 1 << 18
 
+# Some rows of a file, one array for each channel.
+Planes = Sequence[Floats]
+
 
 @dataclass(frozen=True)
 class ImageFile:
-    """Values from 0 to 1 with row 0 on top. Colors are display values; data is kept as it is."""
+    """It takes values from 0 to 1. Colors are display values; data is kept as it is."""
 
     path: Path
-    pixels: Floats
+    channels: int
     is_data: bool = False
     bits: int = 8
     notes: Mapping[str, str] = field(default_factory=dict)
@@ -50,38 +54,42 @@ def check_suffix(path: Path) -> None:
         raise InputError(f"{path.name}: the name must end in one of {', '.join(SUFFIXES)}")
 
 
-def write(files: Sequence[ImageFile], threads: int | None = None) -> Job[None]:
-    """Encode files side by side, a band at a time. They appear together, once all are complete."""
-    if not files:
-        return
-    height, width = (max(file.pixels.shape[axis] for file in files) for axis in (0, 1))
-    rows = max(_PIXELS_PER_STEP // width, 1)
+@contextmanager
+def writing(
+    files: Sequence[ImageFile], size: tuple[int, int], threads: int | None
+) -> Iterator[Callable[[Sequence[Planes]], None]]:
+    """Give a function that takes the next rows of each file. The files appear together, complete."""
     with ExitStack() as renames, ExitStack() as handles:
-        writers = [
-            _Writer(file, renames.enter_context(replacing(file.path)), handles) for file in files
-        ]
-        for top in range(0, height, rows):
-            map_at_once(partial(_Writer.write, top=top, rows=rows), writers, threads)
-            yield min((top + rows) / height, 1.0)
+        writers = [_Writer(file, size, renames.enter_context(replacing(file.path)), handles) for file in files]
+
+        def write_rows(rows: Sequence[Planes]) -> None:
+            map_at_once(lambda pair: pair[0].write(pair[1]), list(zip(writers, rows, strict=True)), threads)
+
+        yield write_rows
         for writer in writers:
             writer.check(writer.output.close())
 
 
+def write_picture(path: Path, pixels: Floats, notes: Mapping[str, str]) -> Job[None]:
+    """RGB or RGBA, with row 0 on top. Alpha that is 1 everywhere is left out."""
+    height, width, channels = pixels.shape
+    if channels == 4 and pixels[..., 3].min() > 0.999:
+        channels = 3
+    rows = max(_PIXELS_PER_STEP // width, 1)
+    with writing([ImageFile(path, channels, notes=notes)], (width, height), 1) as write_rows:
+        for top in range(0, height, rows):
+            write_rows([[pixels[top : top + rows, :, channel] for channel in range(channels)]])
+            yield min((top + rows) / height, 1.0)
+
+
 class _Writer:
-    def __init__(self, file: ImageFile, temporary: Path, handles: ExitStack) -> None:
+    def __init__(self, file: ImageFile, size: tuple[int, int], temporary: Path, handles: ExitStack) -> None:
         check_suffix(file.path)
         oiio = open_image_io()
         suffix = file.path.suffix.lower()
-        self.file, self.is_exr = file, suffix == ".exr"
-        self.pixels = np.atleast_3d(file.pixels)
-        has_alpha = self.pixels.shape[2] == 4
-        if has_alpha and not file.is_data and self.pixels[..., 3].min() > 0.999:
-            self.pixels = self.pixels[..., :3]
-        height, width, channels = self.pixels.shape
+        self.file, self.is_exr, self.rows_written = file, suffix == ".exr", 0
         exr_type = "float" if file.is_data else "half"
-        spec = oiio.ImageSpec(
-            width, height, channels, exr_type if self.is_exr else f"uint{file.bits}"
-        )
+        spec = oiio.ImageSpec(*size, file.channels, exr_type if self.is_exr else f"uint{file.bits}")
         spec.attribute("oiio:UnassociatedAlpha", 1)
         if suffix == ".png":
             # Ten times quicker than the defaults, for a quarter more bytes.
@@ -89,6 +97,8 @@ class _Writer:
             spec.attribute("png:filter", 32)
             for key, text in file.notes.items():
                 spec.attribute(key, text)
+        elif self.is_exr and JOB_KEY in file.notes:
+            spec.attribute(JOB_KEY, file.notes[JOB_KEY])
         elif suffix in (".jpg", ".jpeg"):
             spec.attribute("compression", "jpeg:95")
             spec.attribute("jpeg:subsampling", "4:4:4")
@@ -96,14 +106,17 @@ class _Writer:
         handles.callback(self.output.close)
         self.check(self.output.open(str(temporary), spec))
 
-    def write(self, top: int, rows: int) -> None:
-        band = self.pixels[top : top + rows]
-        if not len(band):
-            return
-        band = np.array(band, order="C")
-        if self.is_exr and not self.file.is_data:
-            band[..., :3] = decode_srgb(band[..., :3])
-        self.check(self.output.write_scanlines(top, top + len(band), 0, band))
+    def write(self, planes: Planes) -> None:
+        file, top = self.file, self.rows_written
+        band = np.empty((*planes[0].shape, len(planes)), "float32" if self.is_exr else f"uint{file.bits}")
+        for channel, plane in enumerate(planes):
+            if not self.is_exr:
+                scaled = plane * np.float32(2**file.bits - 1) + np.float32(0.5)
+                band[..., channel] = np.clip(scaled, 0, 2**file.bits - 1, out=scaled)
+            else:
+                band[..., channel] = plane if file.is_data or channel == 3 else decode_srgb(plane)
+        self.rows_written += len(band)
+        self.check(self.output.write_scanlines(top, self.rows_written, 0, band))
 
     def check(self, succeeded: bool) -> None:
         if not succeeded:

@@ -1,23 +1,10 @@
 """Images that are packed into the .blend file."""
 
-import tempfile
-from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import bpy
 
-from ..evo_core.jobs import Job
-from . import fingerprints, image_files
-from .image_files import ImageFile
-
-
-def packed(files: Mapping[str, ImageFile]) -> Job[dict[str, bpy.types.Image]]:
-    """An image for each file, named as it is. Blender's data changes only after the last step."""
-    with tempfile.TemporaryDirectory() as folder:
-        placed = {key: replace(file, path=folder / file.path) for key, file in files.items()}
-        yield from image_files.write(list(placed.values()))
-        return {key: _pack(file.path, file.is_data) for key, file in placed.items()}
+from . import fingerprints
 
 
 def discard(image: bpy.types.Image | None) -> None:
@@ -58,7 +45,7 @@ def _fit_views(name: str) -> None:
                     bpy.ops.image.view_all(fit_view=True)
 
 
-def _pack(path: Path, is_data: bool) -> bpy.types.Image:
+def pack(path: Path, is_data: bool) -> bpy.types.Image:
     image = bpy.data.images.load(str(path))
     # This goes by role, so it holds under any OCIO configuration.
     if is_data:

@@ -7,6 +7,12 @@ import bpy
 from ..evo_core.errors import InputError
 
 
+def suggested_name(scene: bpy.types.Scene) -> str:
+    from . import editing
+
+    return f"{scene.evoloom.kind}_{editing.current(scene).grid.active_key[:6]}"
+
+
 def resolve(text: str, folder: Path | None = None) -> Path:
     """`//` starts at the .blend file. A bare name is taken to be in `folder`."""
     if not text.strip():

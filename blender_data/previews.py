@@ -4,13 +4,16 @@ Panels only ask for icons. What is missing is rendered by a timer, after the pan
 """
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import bpy
 import bpy.utils.previews
 
 from ..evo_core.errors import InputError
 from . import first_run
+
+if TYPE_CHECKING:
+    from ..evo_core.arrays import Floats
 
 THUMBNAIL = 256
 LARGE = 640
@@ -20,7 +23,12 @@ _PER_TICK = 16
 
 class Wish(NamedTuple):
     key: str
+    view: str = "picture"
     size: int = THUMBNAIL
+
+
+def thumbnail(settings: bpy.types.PropertyGroup, key: str) -> Wish:
+    return Wish(key, "ball" if settings.use_balls else "picture")
 
 
 _icons: bpy.utils.previews.ImagePreviewCollection
@@ -54,13 +62,12 @@ def wake() -> None:
 def refresh(scene: bpy.types.Scene) -> None:
     """Render the grid now, so that it never shows empty cells in between."""
     if not bpy.app.background and first_run.is_done():
-        render(scene, map(Wish, scene.evoloom.lineage.grid.cells.keys()))
+        keys = scene.evoloom.lineage.grid.cells.keys()
+        render(scene, [thumbnail(scene.evoloom, key) for key in keys])
         redraw()
 
 
 def render(scene: bpy.types.Scene, wishes: Iterable[Wish]) -> None:
-    import numpy as np
-
     from ..evo_core import rendering
     from ..evo_core.jobs import map_at_once
     from . import lineages
@@ -74,19 +81,23 @@ def render(scene: bpy.types.Scene, wishes: Iterable[Wish]) -> None:
             except InputError as error:
                 _problems[wish.key] = str(error)
 
-    def pixels(wish: Wish) -> "np.typing.NDArray[np.int32]":
+    def picture(wish: Wish) -> "Floats":
         threads = 1 if wish.size == THUMBNAIL and len(genomes) > 1 else None
-        picture = rendering.render(genomes[wish], wish.size, threads=threads)
-        return rendering.to_bytes(picture[::-1]).view(np.int32).ravel()
+        return rendering.render(genomes[wish], wish.size, None, threads, wish.view)
 
-    for wish, packed in zip(genomes, map_at_once(pixels, list(genomes), None), strict=True):
-        preview = _icons.new(str(wish))
-        preview.image_size = (wish.size, wish.size)
-        preview.image_pixels.foreach_set(packed)
+    for wish, pixels in zip(genomes, map_at_once(picture, list(genomes), None), strict=True):
+        fill(_icons.new(str(wish)), pixels)
         _cached[wish] = None
     while sum(wish.size**2 for wish in _cached) > _MAX_PIXELS:
         oldest = next(iter(_cached))
         del _cached[oldest], _icons[str(oldest)]
+
+
+def fill(preview: bpy.types.ImagePreview, picture: "Floats") -> None:
+    from ..evo_core.rendering import to_bytes
+
+    preview.image_size = picture.shape[1::-1]
+    preview.image_pixels.foreach_set(to_bytes(picture[::-1]).view("int32").ravel())
 
 
 def redraw() -> None:

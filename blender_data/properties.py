@@ -10,6 +10,8 @@ from typing import Any
 import bpy
 from bpy.props import (
     BoolProperty,
+    BoolVectorProperty,
+    FloatVectorProperty,
     CollectionProperty,
     EnumProperty,
     FloatProperty,
@@ -19,11 +21,12 @@ from bpy.props import (
 )
 from bpy.types import Context, PropertyGroup
 
-from ..evo_core.kinds import DEFAULT_KIND, KINDS
-from ..evo_core.limits import MAX_POPULATION
+from ..evo_core.kinds import DEFAULT_KIND, KINDS, VIEWS
+from ..evo_core.limits import MAX_METERS, MAX_POPULATION, MAX_RELIEF_MM, MIN_METERS
 from ..evo_core.steering import (
     CLASSIC_SYMBOLS,
     MAX_FREQUENCY,
+    MAX_RELIEF,
     MAX_SLICE,
     RICH_SYMBOLS,
     SYMBOLS,
@@ -160,11 +163,96 @@ class ArtSettings(PropertyGroup):
         soft_min=-1.0,
         soft_max=1.0,
     )
+    relief: control(
+        FloatProperty, "relief", name="Relief", description="Raise the surface by the picture's value, in percent of its width",
+        min=0, max=MAX_RELIEF, soft_max=5, subtype="PERCENTAGE",
+    )  # fmt: skip
+    seamless: control(BoolProperty, "seamless", name="Seamless", description="Blend the borders so that the picture tiles")
 
     @property
     def enabled_functions(self) -> frozenset[str]:
         offered = CLASSIC_SYMBOLS | (RICH_SYMBOLS if self.use_rich_functions else {})
         return frozenset(name for name in offered if getattr(self.functions, name))
+
+
+_SECTIONS = KINDS["material"].sections
+# What each choice of Vary leaves locked.
+_VARY_LOCKS = [
+    set(),
+    {"pattern", "finish", "scale"},
+    {"palette", "finish", "scale"},
+    {"pattern", "palette", "scale"},
+]
+
+
+def _get_vary(settings: "MaterialSettings") -> int:
+    return _VARY_LOCKS.index(settings.locks) if settings.locks in _VARY_LOCKS else 0
+
+
+def _set_vary(settings: "MaterialSettings", choice: int) -> None:
+    for section in _SECTIONS:
+        setattr(settings, f"lock_{section}", section in _VARY_LOCKS[choice])
+
+
+def _lock(label: str, what: str) -> Any:
+    description = f"Keep the first parent's {what} in every child, and in Randomize"
+    return BoolProperty(name=label, description=description, options=set())
+
+
+class MaterialSettings(PropertyGroup):
+    family: control(
+        EnumProperty,
+        "family",
+        name="Family",
+        description="Show this family's starters, and draw from it. Picks and pins stay",
+        items=[(name, label, "") for name, label in KINDS["material"].families],
+    )
+    lock_pattern: _lock("Pattern", "shapes and layers")
+    lock_palette: _lock("Palette", "colors")
+    lock_finish: _lock("Finish", "roughness and metal")
+    lock_scale: _lock("Scale", "tile size and relief")
+    vary: EnumProperty(
+        name="Vary",
+        items=[
+            ("ALL", "All", "Vary whatever is not locked"),
+            ("COLORS", "Colors", "Vary only the colors"),
+            ("PATTERN", "Pattern", "Vary only the pattern"),
+            ("FINISH", "Finish", "Vary only roughness and metal"),
+        ],
+        get=_get_vary,
+        set=_set_vary,
+        options=set(),
+    )
+    substance: control(
+        EnumProperty,
+        "substance",
+        name="Substance",
+        items=[
+            ("base", "Base", "Edit the main substance"),
+            ("joint", "Joints", "Edit mortar, grout and gaps"),
+            ("coat", "Coat", "Edit moss, rust, paint or veins"),
+            ("accent", "Accent", "Edit pebbles, markings or a second coat"),
+        ],
+    )
+    roughness: control(FloatProperty, "roughness", name="Roughness", description="Of the chosen substance", min=0, max=1, subtype="FACTOR")
+    metallic: control(BoolProperty, "metallic", name="Metallic", description="Make the chosen substance a metal")
+    glow: control(FloatVectorProperty, "glow", name="Lights", description="The color of the lights", min=0, max=1, subtype="COLOR")
+    meters: control(
+        FloatProperty, "meters", name="Tile Size (m)", description="How many meters one tile covers",
+        default=1, min=MIN_METERS, max=MAX_METERS, soft_min=0.05, soft_max=10,
+    )  # fmt: skip
+    relief_mm: control(
+        FloatProperty, "relief_mm", name="Relief (mm)", description="From the height map's black to its white",
+        min=0, max=MAX_RELIEF_MM, soft_max=500, step=10,
+    )  # fmt: skip
+    # Facts about the active genome, kept here because panels never parse one.
+    substances_in_use: BoolVectorProperty(size=4)
+    substance_in_ramp: IntProperty()
+    has_lights: BoolProperty()
+
+    @property
+    def locks(self) -> set[str]:
+        return {section for section in _SECTIONS if getattr(self, f"lock_{section}")}
 
 
 class Settings(PropertyGroup):
@@ -202,7 +290,21 @@ class Settings(PropertyGroup):
         subtype="FACTOR",
         options=set(),
     )
+    use_balls: BoolProperty(name="Balls", description="Show the grid on balls instead of flat", options=set())
+    view: EnumProperty(
+        name="View",
+        description="How Preview, View Large and Save show the active candidate",
+        items=[(name, label, "") for name, label in VIEWS.items()],
+        options=set(),
+    )
+    use_live_preview: control(
+        BoolProperty,
+        "live_preview",
+        name="Live Preview",
+        description="Try each clicked candidate on the selected object. Switch off to restore it",
+    )
     art: PointerProperty(type=ArtSettings)
+    material: PointerProperty(type=MaterialSettings)
     lineages: CollectionProperty(type=Lineage)
     # The hidden node group whose Color Ramp the panel shows, and its stops when last read.
     ramps: PointerProperty(type=bpy.types.NodeTree)
@@ -215,7 +317,7 @@ class Settings(PropertyGroup):
 
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    [StoredGenome, Cell, Grid, Lineage, FunctionSwitches, ArtSettings, Settings]
+    [StoredGenome, Cell, Grid, Lineage, FunctionSwitches, ArtSettings, MaterialSettings, Settings]
 )
 
 

@@ -6,7 +6,7 @@ from ..evo_core.steering import Palette
 from .properties import Settings
 
 _NODE = "Palette"
-_FIRST_PALETTE: Palette = (
+FIRST_PALETTE: Palette = (
     (0.0, 0.004, 0.010, 0.028),
     (0.3, 0.010, 0.105, 0.140),
     (0.55, 0.330, 0.420, 0.330),
@@ -29,7 +29,7 @@ def was_edited(settings: Settings) -> bool:
 def read(settings: Settings) -> Palette:
     found = node(settings)
     if found is None:
-        show(settings, _FIRST_PALETTE)
+        show(settings, FIRST_PALETTE)
         return read(settings)
     palette = _stops(found.color_ramp)
     settings.seen_stops = repr(palette)

@@ -18,11 +18,13 @@ def assign(objects: Iterable[bpy.types.Object], material: bpy.types.Material) ->
         if sharers < obj.data.users - obj.data.use_fake_user or not targets.owns_data(obj):
             slot.link = "OBJECT"
         old, slot.material = slot.material, material
-        if old is not None and old.users == 0:
-            _retire(old)
+        retire(old)
 
 
-def _retire(material: bpy.types.Material) -> None:
+def retire(material: bpy.types.Material | None) -> None:
+    """Once nothing uses a material, remove it if it is Evoloom's own, and protect it if not."""
+    if material is None or material.users:
+        return
     if not fingerprints.is_untouched(material):
         if material.is_editable:
             material.use_fake_user = True  # Or Blender would drop the artist's work on saving.

@@ -10,6 +10,7 @@ from ..evo_core import VERSION
 from ..evo_core.errors import InputError
 from ..evo_core.kinds import KINDS
 from ..evo_core.limits import MAX_ITEMS, MAX_SAMPLES, MAX_SIDE, MAX_THREADS
+from ..evo_core.presets import DEFAULT_TEMPLATE, HEIGHT_FORMATS, PRESETS
 from ..evo_core.steering import CLASSIC_SYMBOLS, MUTATION_TYPES, SYMBOLS, Steering
 
 
@@ -59,6 +60,9 @@ def _add_output(command: argparse.ArgumentParser, size: int) -> None:
     add("--size", type=_size, default=(size, size), metavar="PX", help=f"N or WxH (default {size})")
     add("--samples", type=_whole(1, MAX_SAMPLES), metavar="N", help="per pixel (default: adaptive)")
     add("--threads", type=_whole(1, MAX_THREADS), metavar="N", help="default: every core")
+    add("--preset", type=str.lower, choices=list(PRESETS), help="how maps are packed")
+    add("--names", default=DEFAULT_TEMPLATE, metavar="TEMPLATE", help="of maps, as in T_{name}_{map}")
+    add("--height", type=str.lower, choices=HEIGHT_FORMATS, default="png", help="the height map's format")
     add("--overwrite", action="store_true", help="replace files that this job did not write")
 
 

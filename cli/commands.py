@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from ..blender_data import batches, exports
 from ..evo_core.errors import InputError
-from ..evo_core.formats import genome_file
+from ..evo_core.formats import genome_file, ownership
 from ..evo_core.jobs import finish
 from ..evo_core.steering import Steering
 
@@ -22,8 +22,6 @@ def batch(options: Namespace) -> None:
     for path, parent in zip(options.parents, parents, strict=True):
         if parent.kind != kind:
             raise InputError(f"{path}: this genome's kind is {parent.kind}, not {kind}")
-    if options.lock and not parents:
-        raise InputError("--lock: needs --parents, whose sections it keeps")
     steering = Steering(
         mutation_rate=options.mutation_rate,
         variation=options.variation,
@@ -47,9 +45,9 @@ def batch(options: Namespace) -> None:
 def render(options: Namespace) -> None:
     genome, stem = genome_file.load(options.genome), genome_file.stem(options.genome)
     output = _output(options)
-    job = exports.job_id("render", genome_file.dumps(genome), asdict(output))
+    job = ownership.job_id("render", genome_file.dumps(genome), asdict(output))
     paths = output.paths(genome, options.out, stem)
-    missing = exports.still_to_write(paths, job, options.overwrite, [options.genome])
+    missing = ownership.still_to_write(paths, job, options.overwrite, [options.genome])
     finish(
         output.write(genome, options.out, stem, missing, job, options.threads), _progress("render")
     )
@@ -58,7 +56,7 @@ def render(options: Namespace) -> None:
 
 
 def _output(options: Namespace) -> exports.Output:
-    return exports.Output(options.size, options.samples)
+    return exports.Output(options.size, options.samples, options.preset, options.names, options.height)
 
 
 def _progress(label: str) -> Callable[[float], None]:

@@ -1,8 +1,7 @@
 """Lit pictures of texture maps, as a swatch or a ball. The shading is a graph like any other."""
 
-import math
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -11,29 +10,49 @@ from .arrays import Floats
 from .field.evaluator import run_on_points
 from .field.graph import Graph, Term, Value
 from .field.tape import Tape, compile_tape
-from .pbr import Maps
+from .pbr import GLOW_STRENGTH, Maps
 
 # From the upper left. A picture's axes are x to the right, y up and z toward the viewer.
 LIGHT = (-0.52, 0.56, 0.645)
-_KEY, _FILL = 1.0, 0.36
+_KEY, _FILL = 0.92, 0.34
 _BACKDROP = 0.11
+_SHADED_AT_ONCE = 12_000
 
 
 def swatch(maps: Maps, rows: range, width: int, height: int) -> Floats:
     """Seen from close by, so that a highlight falls off across it and shows how rough it is."""
     x, y = _centered(rows, width, height)
-    normal = np.moveaxis(maps["normal"], -1, 0) * np.float32(2) - np.float32(1)
-    return _shade(maps, normal, x * np.float32(-0.55), y * np.float32(-0.55))
+    # A few rows at a time stay in the cache.
+    picture = np.empty((len(rows), width, 4), np.float32)
+    step = max(_SHADED_AT_ONCE // width, 1)
+    for top in range(0, len(rows), step):
+        part = slice(top, top + step)
+        strip = {name: pixels[part] for name, pixels in maps.items()}
+        picture[part] = _shade(strip, x * -0.55, y[part] * -0.55)
+    return picture
 
 
 def ball(maps: Maps, width: int, height: int) -> Floats:
-    """The maps wrapped around a sphere."""
-    inside, rows, columns, frame = _sphere(width, height, *maps["height"].shape)
-    wrapped = {name: pixels[rows, columns] for name, pixels in maps.items() if name != "height"}
-    bumps = wrapped["normal"].T * np.float32(2) - np.float32(1)
-    normal = frame[0] * bumps[0] + frame[1] * bumps[1] + frame[2] * bumps[2]
-    picture = np.full((height, width, 4), (_BACKDROP, _BACKDROP, _BACKDROP, 1), np.float32)
-    picture[inside] = _shade(wrapped, normal, 0.0, 0.0)
+    """The maps of a square, wrapped around a sphere."""
+    side = len(maps["ao"])
+    picture = np.empty((height, width, 4), np.float32)
+    step = max(_SHADED_AT_ONCE // width, 1)
+    for top in range(0, height, step):
+        centered = _centered(range(top, min(top + step, height)), width, height)
+        x, y = np.broadcast_arrays(*(axis / 0.96 for axis in centered))
+        radius = np.hypot(x, y)
+        x, y = x / np.maximum(radius, 1), y / np.maximum(radius, 1)
+        z = np.sqrt(np.maximum(1 - radius * radius, 0))
+        # A stereographic map has no pole on the visible side, and keeps shapes.
+        u, v = x / (1 + z), y / (1 + z)
+        rows, columns = (((0.5 + t * 0.7) % 1 * side).astype(np.int32) % side for t in (-v, u))
+        wrapped = {name: pixels[rows, columns] for name, pixels in maps.items() if name != "height"}
+        a, b, c = np.moveaxis(wrapped["normal"], -1, 0) - 0.5
+        lean = c - a * u - b * v
+        wrapped["normal"] = np.stack([a + x * lean, b + y * lean, c * z - a * x - b * y], -1) + 0.5
+        cover = np.clip((1 - radius) * (0.48 * min(width, height)) + 0.5, 0, 1)[..., np.newaxis]
+        picture[top : top + step] = _BACKDROP + (_shade(wrapped, 0.0, 0.0) - _BACKDROP) * cover
+    picture[..., 3] = 1
     return picture
 
 
@@ -43,27 +62,13 @@ def _centered(rows: range, width: int, height: int) -> tuple[Floats, Floats]:
     return x[np.newaxis], y[:, np.newaxis]
 
 
-@lru_cache(maxsize=2)
-def _sphere(width: int, height: int, map_rows: int, map_columns: int) -> tuple[Floats, ...]:
-    x, y = (axis / np.float32(0.96) for axis in np.broadcast_arrays(*_centered(range(height), width, height)))
-    inside = x * x + y * y < 1
-    x, y = x[inside], y[inside]
-    z = np.sqrt(1 - x * x - y * y)
-    # A stereographic map has no pole on the visible side, and keeps shapes.
-    u, v = x / (1 + z), y / (1 + z)
-    tangent, bitangent = [1 - x * u, -x * v, -x], [-y * u, 1 - y * v, -y]
-    columns = ((u * 0.62 + 0.5) % 1 * map_columns).astype(np.int32) % map_columns
-    rows = ((0.5 - v * 0.62) % 1 * map_rows).astype(np.int32) % map_rows
-    return inside, rows, columns, np.array([tangent, bitangent, [x, y, z]])
-
-
-def _shade(maps: Maps, normal: Floats, view_x: Floats | float, view_y: Floats | float) -> Floats:
+def _shade(maps: Maps, view_x: Floats | float, view_y: Floats | float) -> Floats:
     shape = maps["ao"].shape
     inputs = np.empty((14, *shape), np.float32)
     inputs[:3], inputs[3:6] = (np.moveaxis(maps[name], -1, 0) for name in ("basecolor", "emission"))
-    inputs[6:9], inputs[9], inputs[10] = normal, view_x, view_y
+    inputs[6:9], inputs[9], inputs[10] = np.moveaxis(maps["normal"], -1, 0), view_x, view_y
     inputs[11], inputs[12], inputs[13] = maps["roughness"], maps["metallic"], maps["ao"]
-    return run_on_points(_shader(), inputs.reshape(14, -1)).reshape(*shape, 4)
+    return run_on_points(_shader(), inputs.reshape(14, -1), 4).reshape(*shape, 4)
 
 
 def _dot(a: Sequence[Value], b: Sequence[Term]) -> Value:
@@ -80,8 +85,10 @@ def _shader() -> Tape:
     """Lambert and GGX under a key light, plus a soft studio for fill and reflections."""
     graph = Graph(14)
     inputs = graph.inputs
-    albedo, emission = ([color.to_linear(each) for each in inputs[at : at + 3]] for at in (0, 3))
-    normal, view = inputs[6:9], _unit([*inputs[9:11], graph.value(1.0)])
+    albedo = [color.to_linear(each) for each in inputs[:3]]
+    emission = [each * each for each in inputs[3:6]]  # Near enough to linear, for a glow.
+    normal = [axis.multiply_add(2.0, -1.0) for axis in inputs[6:9]]
+    view = _unit([*inputs[9:11], graph.value(1.0)])
     roughness, metallic, occlusion = inputs[11:]
 
     lit, facing = _dot(normal, LIGHT).max(0.0), _dot(normal, view).max(0.05)
@@ -95,15 +102,18 @@ def _shader() -> Tape:
     mirror_x, mirror_y = ((facing * 2.0) * normal[axis] - view[axis] for axis in (0, 1))
     slant = mirror_y.multiply_add(0.6, mirror_x * -0.8)
     blur = roughness.multiply_add(1.1, 0.04)
-    softbox = ((0.17 - abs(slant - 0.3)) / blur + 0.5).smoothstep(0, 1) * roughness.multiply_add(-0.8, 1.0)
+    softbox = ((0.17 - abs(slant - 0.3)) / blur + 0.5).smoothstep(0, 1) * roughness.multiply_add(
+        -0.8, 1.0
+    )
     studio = softbox.multiply_add(0.85, slant.multiply_add(0.17, _FILL)).max(0.08) * occlusion
 
     diffuse = occlusion.multiply_add(_FILL, key) * (1.0 - metallic)
-    grazing = (1.0 - facing).apply("pow", 5.0) * (1.0 - roughness)
+    away = 1.0 - facing
+    grazing = away * (away * away) * (away * away) * (1.0 - roughness)
     shown = []
     for base, glow in zip(albedo, emission, strict=True):
         reflectance = grazing.mix(metallic.mix(0.04, base), 1.0)
-        light = base.multiply_add(diffuse, reflectance.multiply_add(highlight + studio, glow * 1.5))
+        light = base.multiply_add(diffuse, reflectance.multiply_add(highlight + studio, glow * GLOW_STRENGTH))
         # A shoulder, so that highlights keep their shape instead of clipping.
         over = (light - 0.7).max(0.0)
         shown.append(color.to_display(light.min(0.7) + over / over.multiply_add(1 / 0.3, 1.0)))

@@ -8,12 +8,15 @@ import numpy as np
 
 from .arrays import Floats
 from .field.graph import Value
-from .field.sampling import Frame, sample
+from .field.sampling import Frame, sample_planes
 from .jobs import Job, stage
 
 Maps = dict[str, Floats]
 MAP_NAMES = ("basecolor", "roughness", "metallic", "normal", "height", "ao", "emission")
 COLOR_MAPS = ("basecolor", "emission")
+
+# What an emission map is multiplied by.
+GLOW_STRENGTH = 2.0
 
 _BAND_PIXELS = 1 << 19
 
@@ -51,14 +54,18 @@ def row_bands(width: int, height: int) -> list[range]:
     return [range(top, min(top + rows, height)) for top in range(0, height, rows)]
 
 
-def bands(sheet: Sheet, samples: int | None, threads: int | None) -> Iterator[tuple[range, Job[Maps]]]:
+def bands(
+    sheet: Sheet, samples: int | None, threads: int | None
+) -> Iterator[tuple[range, Job[Maps]]]:
     """Each strip's rows, and the job that gives its part of every map."""
-    frame = sheet.frame
-    channels = sheet.channels(min(frame.pixel[0], -frame.pixel[1]))
-    outputs = [*channels.color, *channels[1:]]
+    frame, outputs = sheet.frame, _outputs(sheet)
     for rows in row_bands(frame.width, frame.height):
         job = _strip(sheet, outputs, rows, samples, threads)
         yield rows, stage(job, rows.start / frame.height, rows.stop / frame.height)
+
+
+def strips(sheet: Sheet, samples: int | None, threads: int | None) -> Iterator[Job[Maps]]:
+    return (job for _, job in bands(sheet, samples, threads))
 
 
 def whole_maps(sheet: Sheet, samples: int | None, threads: int | None) -> Job[Maps]:
@@ -71,7 +78,9 @@ def whole_maps(sheet: Sheet, samples: int | None, threads: int | None) -> Job[Ma
     return maps
 
 
-def _strip(sheet: Sheet, outputs: Sequence[Value], rows: range, samples: int | None, threads: int | None) -> Job[Maps]:
+def _strip(
+    sheet: Sheet, outputs: Sequence[Value], rows: range, samples: int | None, threads: int | None
+) -> Job[Maps]:
     frame = sheet.frame
     dx, dy = frame.pixel
     side = 0 if sheet.repeats else 1
@@ -79,27 +88,61 @@ def _strip(sheet: Sheet, outputs: Sequence[Value], rows: range, samples: int | N
         frame.width + 2 * side, len(rows) + 2, frame.left - side * dx, frame.right + side * dx,
         frame.top + (rows.stop + 1) * dy, frame.top + (rows.start - 1) * dy,
     )  # fmt: skip
-    values = yield from sample(outputs, band, samples, threads, sheet.tolerance)
-    heights = values[..., 5]
+    planes = yield from sample_planes(outputs, band, samples, threads, sheet.tolerance)
+    heights = planes[5]
     if sheet.repeats:
-        heights = np.pad(heights, ((0, 0), (1, 1)), mode="wrap")
-    values = values[1:-1, side : frame.width + side]
+        heights = np.concatenate([heights[:, -1:], heights, heights[:, :1]], axis=1)
+    across = (heights[1:-1, 2:] - heights[1:-1, :-2]) * 0.5
+    up = (heights[:-2, 1:-1] - heights[2:, 1:-1]) * 0.5
+    return _maps(sheet, planes[:, 1:-1, side : frame.width + side], across, up)
+
+
+def quick_maps(sheet: Sheet, threads: int | None) -> Job[Maps]:
+    """For small pictures of a repeating sheet: two samples a pixel, at its center and a corner.
+
+    Slopes come from a pixel's own four corners, which keeps relief crisp at this size.
+    """
+    frame, outputs = sheet.frame, _outputs(sheet)
+    dx, dy = (step / 2 for step in frame.pixel)
+    shifted = Frame(
+        frame.width,
+        frame.height,
+        frame.left - dx,
+        frame.right - dx,
+        frame.bottom - dy,
+        frame.top - dy,
+    )
+    planes = yield from stage(sample_planes(outputs, frame, 1, threads), 0, 0.5)
+    corners = yield from stage(sample_planes(outputs, shifted, 1, threads), 0.5, 1)
+    corners = np.pad(corners, ((0, 0), (0, 1), (0, 1)), mode="wrap")
+    columns, rows = corners[5, :-1] + corners[5, 1:], corners[:, :, :-1] + corners[:, :, 1:]
+    planes *= 0.6
+    planes += (rows[:, :-1] + rows[:, 1:]) * 0.1
+    return _maps(sheet, planes, np.diff(columns, axis=1) * 0.5, np.diff(rows[5], axis=0) * -0.5)
+
+
+def _outputs(sheet: Sheet) -> list[Value]:
+    dx, dy = sheet.frame.pixel
+    channels = sheet.channels(min(dx, -dy))
+    return [*channels.color, *channels[1:]]
+
+
+def _maps(sheet: Sheet, planes: Floats, across: Floats, up: Floats) -> Maps:
+    """`across` and `up` are how much the height grows from one pixel to the next."""
+    dx, dy = sheet.frame.pixel
+    emission = np.multiply.outer(np.array(sheet.glow_color, np.float32), planes[7])
     return {
-        "basecolor": values[..., :3],
-        "roughness": values[..., 3],
-        "metallic": values[..., 4],
-        "normal": normal_map(heights, sheet.relief / dx, sheet.relief / -dy),
-        "height": values[..., 5],
-        "ao": values[..., 6],
-        "emission": values[..., 7:] * np.array(sheet.glow_color, np.float32),
+        "basecolor": np.moveaxis(planes[:3], 0, -1),
+        "roughness": planes[3],
+        "metallic": planes[4],
+        "normal": normal_map(across * (sheet.relief / dx), up * (sheet.relief / -dy)),
+        "height": planes[5],
+        "ao": planes[6],
+        "emission": np.moveaxis(emission, 0, -1),
     }
 
 
-def normal_map(heights: Floats, rise_per_column: float, rise_per_row: float) -> Floats:
-    """OpenGL normals, in 0..1, of all but the rim. A rise is a height of 1 in pixel widths."""
-    x = (heights[1:-1, :-2] - heights[1:-1, 2:]) * np.float32(rise_per_column / 2)
-    y = (heights[2:, 1:-1] - heights[:-2, 1:-1]) * np.float32(rise_per_row / 2)
-    half = np.float32(0.5) / np.sqrt(x * x + y * y + np.float32(1))
-    normal = np.stack([x * half, y * half, half], axis=-1)
-    normal += np.float32(0.5)
-    return normal
+def normal_map(slope_x: Floats, slope_y: Floats) -> Floats:
+    """OpenGL normals, with green up, in 0..1."""
+    half = 0.5 / np.sqrt(slope_x * slope_x + slope_y * slope_y + 1)
+    return np.moveaxis(np.array([0.5 - slope_x * half, 0.5 - slope_y * half, 0.5 + half]), 0, -1)

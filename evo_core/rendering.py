@@ -20,7 +20,11 @@ _SHEET_GRAY = 0.12
 
 
 def picture_job(
-    genome: Genome, size: Size, samples: int | None = None, threads: int | None = None, view: str = "picture"
+    genome: Genome,
+    size: Size,
+    samples: int | None = None,
+    threads: int | None = None,
+    view: str = "picture",
 ) -> Job[Floats]:
     require_choice("view", view, tuple(VIEWS))
     kind, (width, height) = get_kind(genome.kind), width_and_height(size)
@@ -35,7 +39,11 @@ def sheet_of(genome: Genome, size: Size) -> pbr.Sheet:
 
 
 def render(
-    genome: Genome, size: Size, samples: int | None = None, threads: int | None = None, view: str = "picture"
+    genome: Genome,
+    size: Size,
+    samples: int | None = None,
+    threads: int | None = None,
+    view: str = "picture",
 ) -> Floats:
     """The picture that the grid shows: float32 (H, W, 4), row 0 on top, display values."""
     return finish(picture_job(genome, size, samples, threads, view))

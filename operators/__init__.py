@@ -5,8 +5,8 @@ They import those layers only when they run, so that enabling the add-on is inst
 
 import bpy
 
-from . import apply, breed, files, formulas, view
+from . import apply, breed, exports, files, formulas, palettes, view
 
 register, unregister = bpy.utils.register_classes_factory(
-    [each for module in (breed, formulas, files, apply, view) for each in module.CLASSES]
+    [each for module in (breed, formulas, palettes, files, apply, exports, view) for each in module.CLASSES]
 )

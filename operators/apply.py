@@ -39,6 +39,7 @@ class EVOLOOM_OT_apply(JobOperator):
 
         genome = editing.active_genome(context.scene)
         count = yield from materials.apply(genome, _objects(context), self.size)
+        bpy.context.scene.evoloom.use_live_preview = False  # It would hide what was applied.
         if self.options.is_invoke:
             reveal_materials()
         return f"Applied {materials.title(genome)} to {count} object{'s' * (count != 1)}"

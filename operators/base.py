@@ -75,7 +75,8 @@ class JobOperator(Operator):
             raise InputError(f"wait for {JobOperator.progress[0]} to finish")
         self._steps = self.steps(context)
         # The first step reads the context, which may not be the same later.
-        JobOperator.progress = (self.bl_label, next(self._steps))
+        if (status := self._advance(context)) != {"RUNNING_MODAL"}:
+            return status
         self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}

@@ -55,9 +55,7 @@ class Saves(Operator):
         return text if text.lower().endswith(".json") else text + self.suffix
 
     def invoke(self, context: Context, event: Event) -> Status:
-        from ..blender_data import editing
-
-        name = f"{context.scene.evoloom.kind}_{editing.current(context.scene).grid.active_key[:6]}"
+        name = paths.suggested_name(context.scene)
         self.filepath = self.completed(str(_open_zoo() / name) if self.folder() else name)
         context.window_manager.fileselect_add(self)
         self.overwrite = True
@@ -143,7 +141,7 @@ class EVOLOOM_OT_load(Operator):
 
 
 class EVOLOOM_OT_export_picture(Saves, JobOperator):
-    """Save the active candidate as a picture of any size"""
+    """Save the active candidate as the Preview shows it, at any size"""
 
     bl_idname = "evoloom.export_picture"
     bl_label = "Export Picture"
@@ -177,7 +175,8 @@ class EVOLOOM_OT_export_picture(Saves, JobOperator):
         from ..evo_core.limits import width_and_height
 
         size, path = width_and_height((self.width, self.height)), self.destination()
-        yield from exports.write_picture(editing.active_genome(context.scene), path, size)
+        genome, view = editing.active_genome(context.scene), context.scene.evoloom.view
+        yield from exports.write_picture(genome, path, size, view=view)
         return f"Saved {path}"
 
 

@@ -1,5 +1,6 @@
 """Look at one candidate at full size."""
 
+import tempfile
 from pathlib import Path
 
 import bpy
@@ -24,16 +25,16 @@ class EVOLOOM_OT_view(JobOperator):
         return set(context.window_manager.invoke_props_dialog(self, confirm_text="View"))
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import editing, exports, image_files, images
-        from ..evo_core import rendering
-        from ..evo_core.jobs import stage
+        from ..blender_data import editing, exports, images
+        from ..evo_core.limits import width_and_height
 
-        genome = editing.active_genome(context.scene)
-        picture = yield from stage(rendering.picture_job(genome, (self.width, self.height)), 0, 0.6)
-        file = image_files.ImageFile(Path(f"{_NAME}.png"), picture, notes=exports.notes(genome))
-        made = yield from stage(images.packed({_NAME: file}), 0.6, 1)
-        images.show(made[_NAME], _NAME)
-        return f"Made the image {made[_NAME].name}"
+        genome, size = editing.active_genome(context.scene), width_and_height((self.width, self.height))
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"{_NAME}.png")
+            yield from exports.write_picture(genome, path, size, view=context.scene.evoloom.view)
+            image = images.pack(path, is_data=False)
+        images.show(image, _NAME)
+        return f"Made the image {image.name}"
 
 
 CLASSES = (EVOLOOM_OT_view,)

@@ -2,16 +2,19 @@
 
 import bpy
 
-from . import art, big_view, sidebar
+from . import art, big_view, material, sidebar
 
 _SPACES = ("VIEW_3D", "NODE_EDITOR", "IMAGE_EDITOR")
 _PANELS = (
     sidebar.Main,
     sidebar.Preview,
     art.Colors,
+    material.Edit,
+    material.Steer,
     sidebar.Breeding,
     art.Functions,
     sidebar.ParentSets,
+    sidebar.Output,
     sidebar.Zoo,
 )
 

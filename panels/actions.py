@@ -1,8 +1,9 @@
-"""The buttons above the grid, in the sidebar and in the big view."""
+"""Rows of controls that several panels share."""
 
 from bpy.types import UILayout
 
-from ..blender_data.properties import Grid
+from ..blender_data import ramp
+from ..blender_data.properties import Grid, Settings
 from ..operators.base import JobOperator
 
 
@@ -20,6 +21,12 @@ def draw_breed_and_apply(layout: UILayout, grid: Grid) -> None:
     draw_mate(row, grid)
     row.operator("evoloom.apply", icon="MATERIAL")
     row.operator("evoloom.resume", text="", icon="EYEDROPPER")
+
+
+def draw_ramp(layout: UILayout, settings: Settings) -> None:
+    if node := ramp.node(settings):
+        layout.template_color_ramp(node, "color_ramp")
+    layout.operator("evoloom.palette_from_photo", icon="IMAGE_DATA")
 
 
 def draw_history(row: UILayout) -> None:

@@ -4,25 +4,28 @@ from collections.abc import Iterable
 
 from bpy.types import Context, UILayout
 
-from ..blender_data import ramp
 from ..evo_core.steering import CLASSIC_SYMBOLS, RICH_SYMBOLS
+from . import actions
 from .sidebar import Section
 
 
 class Colors(Section):
-    bl_label = "Colors"
+    bl_label = "Colors & Relief"
     kind = "art"
 
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, context.scene.evoloom
         art = settings.art
         layout.row().prop(art, "coloring", expand=True)
-        if art.coloring == "PALETTE" and (node := ramp.node(settings)):
-            layout.template_color_ramp(node, "color_ramp")
+        if art.coloring == "PALETTE":
+            actions.draw_ramp(layout, settings)
         layout.prop(art, "frequency", slider=True)
         row = layout.row(align=True)
         row.prop(art, "black_and_white", toggle=True)
         row.prop(art, "invert", toggle=True)
+        row = layout.row()
+        row.prop(art, "relief")
+        row.prop(art, "seamless")
 
 
 class Functions(Section):

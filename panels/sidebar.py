@@ -6,6 +6,7 @@ from bpy.types import Context, UILayout
 
 from ..blender_data import first_run, previews, ramp
 from ..blender_data.previews import Wish
+from ..evo_core.kinds import KINDS
 from . import actions, thumbnails
 
 
@@ -45,7 +46,10 @@ class Main(Section):
             layout.label(text="Preparing for this computer…", icon="TIME")
             layout.label(text="A few seconds, this once only")
             return
-        layout.row().prop(settings, "kind", expand=True)
+        row = layout.row(align=True)
+        row.prop(settings, "kind", text="")
+        if len(KINDS[settings.kind].families) > 1:
+            row.prop(getattr(settings, settings.kind), "family", text="")
         if lineage is None:
             layout.label(text="Loading…", icon="TIME")
             return
@@ -54,7 +58,11 @@ class Main(Section):
         row = layout.row(align=True)
         actions.draw_history(row)
         row.operator("evoloom.big_view", text="", icon="FULLSCREEN_ENTER")
-        layout.prop(settings, "variation")
+        row = layout.row(align=True)
+        row.prop(settings, "variation")
+        row.separator()
+        row.prop(settings, "use_balls", text="", icon="SHADING_SOLID")
+        row.prop(settings, "use_live_preview", text="", icon="HIDE_OFF")
         if problem := previews.problem(lineage.grid.active_key):
             layout.label(text=problem, icon="ERROR")
         width = thumbnails.panel_width(context)
@@ -67,14 +75,16 @@ class Preview(Section):
     bl_label = "Preview"
 
     def draw(self, context: Context) -> None:
-        layout, grid = self.layout, context.scene.evoloom.lineage.grid
-        key = grid.active_key
-        icon = previews.icon(Wish(key, previews.LARGE)) or previews.icon(Wish(key))
+        layout, settings = self.layout, context.scene.evoloom
+        grid = settings.lineage.grid
+        layout.prop(settings, "view", text="")
+        icon = previews.icon(Wish(grid.active_key, settings.view, previews.LARGE))
+        icon = icon or previews.icon(previews.thumbnail(settings, grid.active_key))
         layout.template_icon(icon or 0, scale=thumbnails.panel_width(context))
         layout.label(text=f"Candidate {grid.active + 1} of generation {grid.generation}")
         row = layout.row(align=True)
         row.operator("evoloom.view", icon="ZOOM_IN")
-        row.operator("evoloom.export_picture", text="Export", icon="EXPORT")
+        row.operator("evoloom.export_picture", text="Save", icon="FILE_IMAGE")
 
 
 class Breeding(Section):
@@ -111,6 +121,15 @@ class ParentSets(Section):
             caption = pair.row()
             caption.active = False
             caption.label(text=f"Generation {parent_set.generation}")
+
+
+class Output(Section):
+    bl_label = "Export"
+
+    def draw(self, context: Context) -> None:
+        column = self.layout.column(align=True)
+        column.operator("evoloom.export_maps", icon="EXPORT")
+        column.operator("evoloom.save_asset", icon="ASSET_MANAGER")
 
 
 class Zoo(Section):

@@ -1,9 +1,9 @@
 """Large clickable pictures, which Blender has no widget for."""
 
+import bpy
 from bpy.types import Context, OperatorProperties, UILayout
 
 from ..blender_data import previews
-from ..blender_data.previews import Wish
 from ..blender_data.properties import Grid
 
 CAPTION = 0.8
@@ -30,7 +30,7 @@ def picture_button(layout: UILayout, key: str, size: float, picked: bool) -> Ope
     under.ui_units_y = frame / 2
     button = under.column(align=True)
     button.scale_y = size
-    icon = previews.icon(Wish(key))
+    icon = previews.icon(previews.thumbnail(bpy.context.scene.evoloom, key))
     waiting = "ERROR" if previews.problem(key) else "NONE"
     properties = button.operator("evoloom.select", text="", icon=waiting, depress=picked)
     if icon:

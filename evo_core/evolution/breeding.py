@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count as counter
+from itertools import repeat
 from typing import Any
 
 from ..arrays import Rng
@@ -38,15 +39,24 @@ def check_steering(kind_name: str, steering: Steering) -> None:
     require_choice(f"{kind_name} family", steering.family, tuple(name for name, _ in info.families))
     for section in sorted(steering.locks):
         require_choice(f"{kind_name} section", section, info.sections)
+    if steering.locks and len(steering.locks) == len(info.sections):
+        raise InputError("every section is locked; unlock one to breed")
 
 
 def draw(
-    kind_name: str, count: int, rng: Rng, steering: Steering, beside: Sequence[Genome] = ()
+    kind_name: str, count: int, rng: Rng, steering: Steering, beside: Sequence[Genome] = (), like: Genome | None = None
 ) -> list[Genome]:
-    """Random genomes, unlike each other and those `beside` them."""
+    """Random genomes, unlike each other and those `beside` them. Locked sections are `like`'s."""
     check_steering(kind_name, steering)
     kind: Kind[Genome] = get_kind(kind_name)
-    return _screen(kind, lambda: kind.random(rng, steering), [None] * count, [], beside)
+    if steering.locks and like is None:
+        raise InputError("locks need a parent, whose sections they keep")
+    return _screen(kind, lambda: _with_locks(kind.random(rng, steering), like, steering), [None] * count, [], beside)
+
+
+def _with_locks(genome: Any, source: Genome | None, steering: Steering) -> Genome:
+    locked: Genome = replace(genome, **{section: getattr(source, section) for section in steering.locks})
+    return locked
 
 
 def breed(
@@ -59,9 +69,13 @@ def breed(
     """Children of two parents, or mutants of one."""
     if len({parent.kind for parent in parents}) != 1 or len(parents) > 2:
         raise InputError("breeding takes one parent, or two of the same kind")
-    check_steering(parents[0].kind, steering)
-    kind: Kind[Genome] = get_kind(parents[0].kind)
-    turns = counter(int(rng.integers(2)))
+    kind_name = parents[0].kind
+    check_steering(kind_name, steering)
+    kind: Kind[Genome] = get_kind(kind_name)
+    # Locked sections are the first parent's, so then all children start from that one.
+    turns = repeat(0) if steering.locks else counter(int(rng.integers(2)))
+    # Crossing has already moved a child, and a full mutation would hide whose it is.
+    mutation = replace(steering, variation=steering.variation / len(parents))
 
     def child() -> Genome:
         genome: Genome = parents[0]
@@ -70,7 +84,7 @@ def breed(
             genome = kind.cross(parents[turn], parents[1 - turn], rng, steering)
             if rng.random() >= steering.mutation_rate:
                 return genome
-        return kind.mutate(genome, rng, steering)
+        return kind.mutate(genome, rng, mutation)
 
     # Some children stay close and some stray, around what Variation asks for.
     middle = 0.1 + steering.variation
@@ -79,7 +93,7 @@ def breed(
         ((slot + first) % len(parents), middle * (0.75 + 0.5 * (slot + rng.random()) / count))
         for slot in range(count)
     ]
-    return _screen(kind, child, targets, parents, beside)
+    return _screen(kind, lambda: _with_locks(child(), parents[0], steering), targets, parents, beside)
 
 
 def _screen(
@@ -107,14 +121,14 @@ def _screen(
         """0 if it may fill the slot."""
         flaw = max(candidate.look.flaw / tolerance - 1, 0)
         if target is None:
-            return flaw + max(1 - candidate.room / (2 * NEAR_DUPLICATE), 0)
+            return flaw + max(1 - candidate.room / (1.4 * NEAR_DUPLICATE), 0)
         crowding = max(1 - candidate.room / min(NEAR_DUPLICATE, 0.7 * target[1]), 0)
         farthest = min(max(_RELATED, 1.15 * target[1]), 2 * target[1])
         return flaw + 2 * crowding + max(candidate.distance / farthest - 1, 0)
 
     def miss(candidate: _Candidate, target: tuple[int, float] | None) -> float:
         if target is None:
-            return -min(candidate.room, 1.0)
+            return 0.0  # The first that will do: the farthest would always be the oddest.
         off = abs(math.log((candidate.distance + 1e-3) / target[1]))
         return (
             off + 0.5 * (candidate.parent != target[0]) - 0.5 * min(candidate.room / target[1], 1)
@@ -124,7 +138,8 @@ def _screen(
         empty = [slot for slot in range(len(targets)) if slot not in chosen]
         if not empty:
             break
-        pool += [appraise(make()) for _ in range(max(_SURPLUS * len(empty), _MIN_ROUND))]
+        surplus = _SURPLUS if parents or attempt else 1.4
+        pool += [appraise(make()) for _ in range(max(int(surplus * len(empty)), _MIN_ROUND))]
         for slot in empty:
             target = targets[slot]
             best = min(pool, key=lambda each: (fault(each, target), miss(each, target)))

@@ -1,5 +1,6 @@
 """The grid that an artist sees first."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -25,4 +26,5 @@ def starters(kind_name: str, count: int, steering: Steering) -> list[Genome]:
     picked = [kind.dress(each, steering) for each in _stored(kind_name, steering.family)[:count]]
     if len(picked) == count:
         return picked
-    return picked + draw(kind_name, count - len(picked), np.random.default_rng(0), steering, picked)
+    rng, unlocked = np.random.default_rng(0), replace(steering, locks=frozenset())
+    return picked + draw(kind_name, count - len(picked), rng, unlocked, picked)

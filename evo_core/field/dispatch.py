@@ -29,6 +29,12 @@ class _Place:
         self.builder = builder
         self.cursor = cgutils.alloca_once_value(builder, builder.gep(memory, [offset]))
 
+    def skip(self, vectors: ir.Value) -> None:
+        distance = self.builder.mul(self.step, self.builder.trunc(vectors, INT))
+        self.builder.store(
+            self.builder.gep(self.builder.load(self.cursor), [distance]), self.cursor
+        )
+
     def _advance(self) -> ir.Value:
         here = self.builder.load(self.cursor)
         self.builder.store(self.builder.gep(here, [self.step]), self.cursor)
@@ -171,26 +177,51 @@ def _vector_at(builder: ir.IRBuilder, floats: ir.Value, offset: ir.Value, like: 
     return builder.bitcast(builder.gep(floats, [offset]), like.type.as_pointer())
 
 
+@intrinsic
+def copy(_typing: Any, source: Any, start: Any, target: Any, offset: Any, count: Any) -> Any:
+    """Copy floats between contiguous arrays of any shape."""
+
+    def emit(
+        builder: ir.IRBuilder, source: Any, start: Any, target: Any, offset: Any, n: Any
+    ) -> None:
+        cgutils.raw_memcpy(
+            builder, builder.gep(target, [offset]), builder.gep(source, [start]), n, 4
+        )
+
+    return _pointers(emit, (source, start, target, offset, count))
+
+
 def _join(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, order: Sequence[int]) -> ir.Value:
     return builder.shuffle_vector(a, b, ir.Constant(ir.VectorType(INT, len(order)), list(order)))
 
 
-@intrinsic
-def store_quads(
-    _typing: Any, words: Any, start: Any, memory: Any, out: Any, offset: Any, vectors: Any
-) -> Any:
-    """Interleave the four places from `words[start]` into `out`, with 0 for NaN and infinity."""
+def _storing(channels: int) -> Any:
+    """An intrinsic that writes vectors `first` to `stop` of the places from `words[at]` to `out`."""
 
     def emit(
-        builder: ir.IRBuilder, words: Any, start: Any, memory: Any, out: Any, offset: Any, n: Any
-    ) -> None:
-        places = [_Place(builder, memory, builder.gep(words, [start]), 2 * k) for k in range(4)]
-        with cgutils.for_range(builder, n) as loop:
+        builder: ir.IRBuilder, words: Any, at: Any, memory: Any, first: Any, stop: Any,
+        out: Any, offset: Any,
+    ) -> None:  # fmt: skip
+        places = [_Place(builder, memory, builder.gep(words, [at]), 2 * k) for k in range(channels)]
+        for place in places:
+            place.skip(first)
+        with cgutils.for_range(builder, builder.sub(stop, first)) as loop:
             lanes = [place.read() for place in places]
-            a, b, c, d = ((abs(each) < math.inf).choose(each, 0.0).value for each in lanes)
-            halves = _join(builder, a, b, range(2 * WIDTH)), _join(builder, c, d, range(2 * WIDTH))
-            quads = _join(builder, *halves, [k % 4 * WIDTH + k // 4 for k in range(4 * WIDTH)])
-            at = builder.add(offset, builder.mul(loop.index, _INDEX(4 * WIDTH)))
-            builder.store(quads, _vector_at(builder, out, at, quads), align=4)
+            vector, *others = ((abs(each) < math.inf).choose(each, 0.0).value for each in lanes)
+            if others:
+                pairs = (vector, others[0]), others[1:]
+                a, b = (_join(builder, one, two, range(2 * WIDTH)) for one, two in pairs)
+                vector = _join(builder, a, b, [k % 4 * WIDTH + k // 4 for k in range(4 * WIDTH)])
+            here = builder.add(offset, builder.mul(loop.index, _INDEX(channels * WIDTH)))
+            builder.store(vector, _vector_at(builder, out, here, vector), align=4)
 
-    return _pointers(emit, (words, start, memory, out, offset, vectors))
+    @intrinsic
+    def store(
+        _typing: Any, words: Any, at: Any, memory: Any, first: Any, stop: Any, out: Any, offset: Any
+    ) -> Any:
+        return _pointers(emit, (words, at, memory, first, stop, out, offset))
+
+    return store
+
+
+store_plane, store_quads = _storing(1), _storing(4)

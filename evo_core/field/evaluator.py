@@ -1,4 +1,8 @@
-"""Run a tape on a grid or on scattered points. No result is NaN or infinite: those become 0."""
+"""Run a tape on a grid or on scattered points. No result is NaN or infinite: those become 0.
+
+Results fill arrays of shape (planes, rows, columns, channels), where a plane has one channel or, for
+RGBA pictures, four.
+"""
 
 from collections.abc import Sequence
 
@@ -6,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..jobs import map_at_once
-from .dispatch import interpret, spread, store_quads
+from .dispatch import copy, interpret, spread, store_plane, store_quads
 from .graph import Value
 from .jit import kernel
 from .lanes import WIDTH
@@ -29,24 +33,25 @@ _ONE_ROW = np.zeros(1, np.float32)
 
 
 def evaluate(outputs: Sequence[Value], points: Floats, threads: int | None = None) -> Floats:
-    """Map points of shape (inputs, n) to values of shape (n, outputs), on all cores."""
+    """Map points of shape (inputs, n) to values of shape (outputs, n), on all cores."""
     if len(points) != outputs[0].graph.input_count:
         raise ValueError(f"the graph takes {outputs[0].graph.input_count} coordinates a point")
     tape = compile_tape(outputs)
-    values = np.empty((points.shape[1], tape.channels), np.float32)
+    values = np.empty((tape.outputs, 1, points.shape[1], 1), np.float32)
 
     def fill(start: int) -> None:
-        part = slice(start, start + _POINTS_PER_TASK)
-        values[part] = run_on_points(tape, points[:, part])
+        part = np.ascontiguousarray(points[:, start : start + _POINTS_PER_TASK], np.float32)
+        _run(*tape, part, _ONE_ROW, values, 0, start)
 
-    map_at_once(fill, range(0, len(values), _POINTS_PER_TASK), threads)
-    return values
+    map_at_once(fill, range(0, points.shape[1], _POINTS_PER_TASK), threads)
+    return values.reshape(tape.outputs, -1)
 
 
-def run_on_points(tape: Tape, points: Floats) -> Floats:
-    values = np.empty((1, points.shape[1], tape.channels), np.float32)
+def run_on_points(tape: Tape, points: Floats, channels: int = 1) -> Floats:
+    """Values of shape (planes, points, channels), on this thread."""
+    values = np.empty((tape.outputs // channels, 1, points.shape[1], channels), np.float32)
     _run(*tape, np.ascontiguousarray(points, np.float32), _ONE_ROW, values, 0, 0)
-    return values.reshape(-1, tape.channels)
+    return values[:, 0]
 
 
 def run_on_grid(tape: Tape, xs: Floats, ys: Floats, out: Floats, top: int, left: int) -> None:
@@ -60,9 +65,9 @@ def _run(
     columns: Floats, rows: Floats, out: Floats, top: int, left: int,
 ) -> None:  # fmt: skip
     # Zeroed, because stray denormals in unused lanes would be slow; aligned to cache lines.
-    memory = np.zeros(size + WIDTH, np.float32)
+    memory = np.zeros(size + 5 * WIDTH, np.float32)
     memory = memory[(WIDTH - np.int64(memory.ctypes.data) // 4) % WIDTH :]
-    channels = out.shape[2]
+    planes, height, width, channels = out.shape
 
     for at in range(sections[CONSTANTS], sections[CONSTANTS + 1], 2):
         spread(numbers, words[at + 1], memory, words[at])
@@ -70,18 +75,17 @@ def _run(
 
     for at in range(sections[INPUTS], sections[INPUTS + 1], 2):
         if words[at + 1] == PER_ROW:
-            for row in range(len(rows)):
-                memory[words[at] + row] = rows[row]
+            copy(rows, 0, memory, words[at], len(rows))
     interpret(words, sections[PER_ROW], memory, numbers, len(rows))
 
     for first in range(0, columns.shape[1], BLOCK):
         count = min(BLOCK, columns.shape[1] - first)
-        axis = 0
+        vectors, rest = count // WIDTH, count % WIDTH
+        source = first
         for at in range(sections[INPUTS], sections[INPUTS + 1], 2):
             if words[at + 1] == PER_COLUMN:
-                for point in range(count):
-                    memory[np.uint64(words[at] + point)] = columns[axis, np.uint64(first + point)]
-                axis += 1
+                copy(columns, source, memory, words[at], count)
+                source += columns.shape[1]
         interpret(words, sections[PER_COLUMN], memory, numbers, count)
 
         for row in range(len(rows)):
@@ -89,15 +93,15 @@ def _run(
                 spread(memory, words[at] + row, memory, words[at + 1])
             interpret(words, sections[PER_PIXEL], memory, numbers, count)
 
-            stored = 0
-            if channels == 4:
-                offset = ((top + row) * out.shape[1] + left + first) * 4
-                store_quads(words, sections[OUTPUTS], memory, out, offset, count // WIDTH)
-                stored = count - count % WIDTH
-            for channel in range(channels):
-                at = sections[OUTPUTS] + 2 * channel
-                step = words[at + 1] // WIDTH
-                for point in range(stored, count):
-                    value = memory[np.uint64(words[at] + point * step)]
-                    finite = value if abs(value) < np.inf else np.float32(0)
-                    out[top + row, np.uint64(left + first + point), channel] = finite
+            for plane in range(planes):
+                at = sections[OUTPUTS] + 2 * channels * plane
+                offset = ((plane * height + top + row) * width + left + first) * channels
+                # A last, partial vector goes by way of the spare memory past the tape's own.
+                if channels == 4:
+                    store_quads(words, at, memory, 0, vectors, out, offset)
+                    store_quads(words, at, memory, vectors, vectors + (rest > 0), memory, size)
+                else:
+                    store_plane(words, at, memory, 0, vectors, out, offset)
+                    store_plane(words, at, memory, vectors, vectors + (rest > 0), memory, size)
+                if rest:
+                    copy(memory, size, out, offset + vectors * WIDTH * channels, rest * channels)

@@ -61,11 +61,16 @@ OPERATIONS = (
     Operation("white_noise", 3, solid_textures.white_noise, Node("ShaderNodeTexWhiteNoise")),
     Operation("noise", 5, solid_textures.noise, Node("ShaderNodeTexNoise")),
     Operation("voronoi", 4, solid_textures.voronoi, Node("ShaderNodeTexVoronoi", "F1"), 5),
-    Operation("voronoi_edge", 4, solid_textures.voronoi_edge, Node("ShaderNodeTexVoronoi", "DISTANCE_TO_EDGE")),
+    Operation(
+        "voronoi_edge",
+        4,
+        solid_textures.voronoi_edge,
+        Node("ShaderNodeTexVoronoi", "DISTANCE_TO_EDGE"),
+    ),
     # Blender's textures have no period, so a tile always reaches it as images.
     Operation("tile_noise", 7, tile_textures.noise, None),
     Operation("tile_cells", 6, tile_textures.cells, None, 3),
-    Operation("tile_edges", 7, tile_textures.edges, None),
+    Operation("tile_edges", 9, tile_textures.edges, None),
 )
 
 CODES = {operation.name: code for code, operation in enumerate(OPERATIONS)}

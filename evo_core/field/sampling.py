@@ -17,6 +17,9 @@ from .tape import BLOCK, Tape, compile_tape
 # Wide tiles keep threads from faulting in the same pages of the picture.
 _TILE_WIDTH = 8 * BLOCK
 _TILE_HEIGHT = 64
+# With `samples` None, a pixel gets more samples if it strays this far from the mean of its
+# neighbors, and more again if those change it by as much.
+TOLERANCE = 0.02
 
 
 def _lattice(count: int) -> Floats:
@@ -67,31 +70,48 @@ class Frame:
         return xs.astype(np.float32), ys.astype(np.float32)
 
 
-def sample(
-    outputs: Sequence[Value], frame: Frame, samples: int | None, threads: int | None, tolerance: float = 0.02
+def sample_picture(
+    rgba: Sequence[Value], frame: Frame, samples: int | None, threads: int | None
 ) -> Job[Floats]:
-    """Values of shape (height, width, outputs). 
+    """Values of shape (height, width, 4)."""
+    picture = np.empty((1, frame.height, frame.width, 4), np.float32)
+    yield from _fill(picture, rgba, frame, samples, threads, TOLERANCE)
+    return picture.reshape(picture.shape[1:])
 
-    With `samples` None, a pixel gets more samples if it strays by `tolerance` from the mean of its
-    neighbors, and more again if those change it by as much.
-    """
+
+def sample_planes(
+    outputs: Sequence[Value],
+    frame: Frame,
+    samples: int | None,
+    threads: int | None,
+    tolerance: float = TOLERANCE,
+) -> Job[Floats]:
+    """Values of shape (outputs, height, width)."""
+    planes = np.empty((len(outputs), frame.height, frame.width, 1), np.float32)
+    yield from _fill(planes, outputs, frame, samples, threads, tolerance)
+    return planes[..., 0]
+
+
+def _fill(
+    out: Floats, outputs: Sequence[Value], frame: Frame, samples: int | None, threads: int | None,
+    tolerance: float,
+) -> Job[None]:  # fmt: skip
     count = 1 if samples is None else whole_number(samples, "samples", 1, MAX_SAMPLES)
     grid_tape = compile_tape(outputs, on_grid=True)
     point_tape = compile_tape(outputs) if samples is None else None
     passes = [frame.axes(*offset) for offset in _lattice(count).T.tolist()]
-    picture = np.empty((frame.height, frame.width, len(outputs)), np.float32)
 
     def fill_tile(corner: tuple[int, int]) -> None:
         top, left = corner
         rows, columns = slice(top, top + _TILE_HEIGHT), slice(left, left + _TILE_WIDTH)
         (xs, ys), *further = ((xs[columns], ys[rows]) for xs, ys in passes)
-        run_on_grid(grid_tape, xs, ys, picture, top, left)
+        run_on_grid(grid_tape, xs, ys, out, top, left)
         if point_tape:
             for first in range(0, len(xs), 2 * BLOCK):
                 part = xs[first : first + 2 * BLOCK]
-                _refine(point_tape, part, ys, frame.pixel, picture, top, left + first, tolerance)
+                _refine(point_tape, part, ys, frame.pixel, out, top, left + first, tolerance)
         elif further:
-            tile = picture[rows, columns]
+            tile = out[:, rows, columns]
             another = np.empty(tile.shape, np.float32)
             tile /= count
             for xs, ys in further:
@@ -104,48 +124,51 @@ def sample(
         for left in range(0, frame.width, _TILE_WIDTH)
     ]
     yield from map_in_steps(fill_tile, corners, threads)
-    return picture
 
 
 def _refine(
     tape: Tape, xs: Floats, ys: Floats, pixel: tuple[float, float],
-    picture: Floats, top: int, left: int, tolerance: float,
+    out: Floats, top: int, left: int, tolerance: float,
 ) -> None:  # fmt: skip
     pixels = np.empty((len(xs) * len(ys), 2), np.int32)
-    count = _find_uneven(picture, top, left, len(ys), len(xs), pixels, tolerance)
+    count = _find_uneven(out, top, left, len(ys), len(xs), pixels, tolerance)
     taken = 0
     for offsets in _ROUNDS:
         centers = np.array([xs[pixels[:count, 1]], ys[pixels[:count, 0]]])
         shifts = offsets * np.array(pixel, np.float32)[:, np.newaxis]
         points = centers[:, np.newaxis] + shifts[:, :, np.newaxis]
-        values = run_on_points(tape, points.reshape(2, -1))
-        values = values.reshape(offsets.shape[1], count, tape.channels)
-        count = _blend(values, taken, picture, top, left, pixels, tolerance)
+        values = run_on_points(tape, points.reshape(2, -1), out.shape[3])
+        sums = values.reshape(len(out), offsets.shape[1], count, out.shape[3]).sum(axis=1)
+        count = _blend(sums, taken, taken + offsets.shape[1], out, top, left, pixels, tolerance)
         taken += offsets.shape[1]
 
 
 @kernel
-def _find_uneven(picture: Floats, top: int, left: int, rows: int, columns: int, found: Ints, tolerance: float) -> int:
+def _find_uneven(
+    out: Floats, top: int, left: int, rows: int, columns: int, found: Ints, tolerance: float
+) -> int:
     """List the tile's pixels that break a smooth gradient, and its rim, which lacks neighbors."""
-    channels = picture.shape[2]
-    stride = picture.shape[1] * channels
-    flat = picture.reshape(picture.size)
+    planes, height, width, channels = out.shape
+    stride = width * channels
+    flat = out.reshape(out.size)
     uneven = np.zeros(columns * channels, np.uint8)
     limit = np.float32(2 * tolerance)
     count = 0
     for row in range(rows):
         inside = 0 < row < rows - 1
-        start = (top + row) * stride + left * channels
-        for item in range(channels, (columns - 1) * channels if inside else 0):
-            at = start + item
-            twice = flat[np.uint64(at)] + flat[np.uint64(at)]
-            across = flat[np.uint64(at - channels)] + flat[np.uint64(at + channels)] - twice
-            down = flat[np.uint64(at - stride)] + flat[np.uint64(at + stride)] - twice
-            uneven[np.uint64(item)] = (abs(across) > limit) | (abs(down) > limit)
+        for plane in range(planes if inside else 0):
+            start = (plane * height + top + row) * stride + left * channels
+            for item in range(channels, (columns - 1) * channels):
+                at = start + item
+                twice = flat[np.uint64(at)] + flat[np.uint64(at)]
+                across = flat[np.uint64(at - channels)] + flat[np.uint64(at + channels)] - twice
+                down = flat[np.uint64(at - stride)] + flat[np.uint64(at + stride)] - twice
+                uneven[np.uint64(item)] |= (abs(across) > limit) | (abs(down) > limit)
         for column in range(columns):
             marked = 0 if inside and 0 < column < columns - 1 else 1
             for item in range(column * channels, (column + 1) * channels):
                 marked |= uneven[np.uint64(item)]
+                uneven[np.uint64(item)] = 0
             found[count, 0] = row
             found[count, 1] = column
             count += marked
@@ -153,21 +176,25 @@ def _find_uneven(picture: Floats, top: int, left: int, rows: int, columns: int, 
 
 
 @kernel
-def _blend(values: Floats, taken: int, picture: Floats, top: int, left: int, pixels: Ints, tolerance: float) -> int:
+def _blend(
+    sums: Floats, taken: int, total: int, out: Floats, top: int, left: int, pixels: Ints,
+    tolerance: float,
+) -> int:  # fmt: skip
     """Average new samples into their pixels, and keep listed the pixels that this changed."""
-    samples, count, channels = values.shape
-    weight = np.float32(1 / (taken + samples))
+    planes, count, channels = sums.shape
     unsettled = 0
     for index in range(count):
         row, column = pixels[index, 0], pixels[index, 1]
+        y, x = np.uint64(top + row), np.uint64(left + column)
         changed = False
-        for channel in range(channels):
-            before = picture[np.uint64(top + row), np.uint64(left + column), channel]
-            mean = before * np.float32(taken) * weight
-            for each in range(samples):
-                mean += values[each, index, channel] * weight
-            picture[np.uint64(top + row), np.uint64(left + column), channel] = mean
-            changed |= abs(mean - before) > tolerance
+        for plane in range(planes):
+            for channel in range(channels):
+                before = out[plane, y, x, channel]
+                mean = (before * np.float32(taken) + sums[plane, index, channel]) / np.float32(
+                    total
+                )
+                out[plane, y, x, channel] = mean
+                changed |= abs(mean - before) > tolerance
         pixels[unsettled, 0] = row
         pixels[unsettled, 1] = column
         unsettled += changed

@@ -9,7 +9,11 @@ _MARGIN = 0.22
 
 
 def seamless(
-    pattern: Callable[[Value, Value], Value], x: Value, y: Value, half_width: float, half_height: float
+    pattern: Callable[[Value, Value], Value],
+    x: Value,
+    y: Value,
+    half_width: float,
+    half_height: float,
 ) -> Value:
     """The middle stays as it is. Values are blended before they are colored, so lines join up."""
 

@@ -53,7 +53,9 @@ def _slope(word: Bits, x: Lanes, y: Lanes, z: Lanes) -> Lanes:
     choice = word & 15
     first = (choice < 8).choose(x, y)
     second = (choice < 4).choose(y, (((choice & 13) ^ 12) < 1).choose(x, z))
-    return (first.bits() ^ (word << 31)).as_floats() + (second.bits() ^ ((word >> 1) << 31)).as_floats()
+    return (first.bits() ^ (word << 31)).as_floats() + (
+        second.bits() ^ ((word >> 1) << 31)
+    ).as_floats()
 
 
 def noise(x: Lanes, y: Lanes, z: Lanes, detail: Lanes, roughness: Lanes) -> Lanes:
@@ -86,7 +88,9 @@ def _pcg(cell: Vector) -> list[Lanes]:
     return [(word & 0x7FFFFFFF).signed() * 2.0**-31 for word in words]
 
 
-def _over_sites(point: Vector, randomness: Lanes, state: Vector, visit: Callable[..., Vector]) -> Vector:
+def _over_sites(
+    point: Vector, randomness: Lanes, state: Vector, visit: Callable[..., Vector]
+) -> Vector:
     """Fold `visit(vector to the site, its shade, *state)` over the 27 cells around a point."""
     home = [axis.floor() for axis in point]
 

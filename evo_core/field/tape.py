@@ -52,7 +52,7 @@ class Tape(NamedTuple):
     memory: int
 
     @property
-    def channels(self) -> int:
+    def outputs(self) -> int:
         return int(self.sections[OUTPUTS + 1] - self.sections[OUTPUTS]) // 2
 
 

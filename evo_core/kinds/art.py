@@ -11,7 +11,7 @@ from .. import color, pbr
 from ..arrays import Floats, Rng
 from ..field.evaluator import run_on_points
 from ..field.graph import Graph, Value
-from ..field.sampling import Frame, sample
+from ..field.sampling import TOLERANCE, Frame, sample_picture
 from ..field.seamless import seamless
 from ..field.tape import compile_tape
 from ..formats import fields
@@ -77,7 +77,7 @@ class ArtKind(Kind[Art]):
             return genome
         # The colors repeat every 4. A short stretch of that is a scheme; all of it, a rainbow.
         values = run_on_points(compile_tape([genome.value(*Graph().inputs)]), _PROBE)
-        low, high = np.sort(values[:, 0])[[len(values) // 20, -len(values) // 20]].tolist()
+        low, high = np.sort(values.ravel())[[values.size // 20, -values.size // 20]].tolist()
         gain = math.exp(rng.uniform(math.log(0.9), math.log(5))) / max(high - low, 1e-3)
         offset = (rng.uniform(-0.9, 0.9) - gain * (low + high) / 2) % 4
         return replace(genome, tree=call("add", offset, call("mul", gain, tree)))
@@ -101,7 +101,7 @@ class ArtKind(Kind[Art]):
 
     def look(self, genome: Art) -> Look:
         tape = compile_tape(genome.colors(genome.framed(Frame.centered(1, 1))))
-        here, beside = run_on_points(tape, _PROBE).T.reshape(3, 2, -1).swapaxes(0, 1).copy()
+        here, beside = run_on_points(tape, _PROBE).reshape(3, 2, -1).swapaxes(0, 1).copy()
         step = np.abs(here - beside).max(axis=0)
         contrast = float(np.linalg.norm(here - here.mean(axis=1, keepdims=True)))
         grid = here.reshape(3, 32, 32)
@@ -125,7 +125,9 @@ class ArtKind(Kind[Art]):
     ) -> Job[Floats]:
         frame = Frame.centered(width, height)
         value = genome.framed(frame)
-        return sample([*genome.colors(value), value.graph.value(1.0)], frame, samples, threads)
+        return sample_picture(
+            [*genome.colors(value), value.graph.value(1.0)], frame, samples, threads
+        )
 
     def sheet(self, genome: Art, width: int, height: int) -> pbr.Sheet:
         frame = Frame.centered(width, height)
@@ -133,7 +135,9 @@ class ArtKind(Kind[Art]):
         zero, half, one = map(value.graph.value, (0.0, 0.5, 1.0))
         channels = pbr.Channels(genome.colors(value), half, zero, genome.wave(value), one, zero)
         relief = genome.style.relief / 50
-        return pbr.Sheet(lambda pixel: channels, frame, relief, genome.style.seamless, tolerance=0.02)
+        return pbr.Sheet(
+            lambda pixel: channels, frame, relief, genome.style.seamless, tolerance=TOLERANCE
+        )
 
     def map_names(self, genome: Art) -> Sequence[str]:
         return ("basecolor", "normal", "height") if genome.style.relief else ("basecolor",)

@@ -16,11 +16,9 @@ from ..field.sampling import Frame
 from ..field.tape import compile_tape
 from ..formats import fields
 from ..jobs import Job
+from ..limits import MAX_METERS, MAX_RELIEF_MM, MIN_METERS
 from ..materials import families, grammar, palettes, variation
 from ..materials.genome import (
-    MAX_METERS,
-    MAX_RELIEF_MM,
-    MIN_METERS,
     Colors,
     Finish,
     Material,
@@ -37,7 +35,9 @@ from .base import Kind, Look
 _LAGS = np.array([1 / 256, 1 / 80, 1 / 24, 1 / 7], np.float32)
 _POINTS = 384
 _STEPS = np.concatenate([[[0, 0]], np.outer(_LAGS, [1, 0]), np.outer(_LAGS, [0, 1])])
-_PROBE = (scattered_points(_POINTS)[:, None] + _STEPS.T[..., None]).reshape(2, -1).astype(np.float32)
+_PROBE = (
+    (scattered_points(_POINTS)[:, None] + _STEPS.T[..., None]).reshape(2, -1).astype(np.float32)
+)
 
 
 class MaterialKind(Kind[Material]):
@@ -54,26 +54,33 @@ class MaterialKind(Kind[Material]):
         """Statistics rather than pixels: the same bricks in another order look the same."""
         u, v = Graph().inputs
         color, *others = genome.channels(Place(u, v, pixel=1 / 256))
-        values = run_on_points(compile_tape([*color, *others]), _PROBE).reshape(len(_STEPS), _POINTS, -1)
+        planes = run_on_points(compile_tape([*color, *others]), _PROBE)
+        values = np.moveaxis(planes.reshape(-1, len(_STEPS), _POINTS), 0, -1)
         lab = palettes.to_oklab(np.square(values[..., :3]))  # Near enough to linear.
         roughness, metallic, _, occlusion, glow = values[0, :, 3:].mean(axis=0).tolist()
         shade = lab[..., 0] * (0.6 + 0.4 * values[..., 6])
         contrasts = np.abs(shade[1:] - shade[0]).mean(axis=1)
-        rises = np.abs(values[1:, :, 5] - values[0, :, 5]).mean(axis=1) * _relief(genome)
-        slopes = rises / np.tile(_LAGS, 2)
+        rises = np.abs(values[1:, :, 5] - values[0, :, 5]) * (_relief(genome) / np.tile(_LAGS, 2)[:, None])
+        slopes = rises.mean(axis=1)
+        # Flat faces with sharp joints, or rough all over?
+        evenness = (slopes + 0.02) / (np.sqrt((rises * rises).mean(axis=1)) + 0.02)
+        hollows = np.abs(values[1:, :, 6] - values[0, :, 6]).mean(axis=1)
         tones = np.sort(lab[0], axis=0)[_POINTS // 10 :: _POINTS // 5] * (1.5, 4.5, 4.5)
         features = [
             tones.ravel(),
             np.log(contrasts + 0.012) * 0.2,
-            np.log(slopes + 0.04) * 0.14,
+            np.log(slopes + 0.04) * 0.17,
+            evenness * 0.8,
+            np.sqrt(hollows) * 0.9,
             (shade[0] - shade[0].mean()) * (0.16 / math.sqrt(_POINTS) / (shade[0].std() + 0.02)),
-            [roughness * 0.9, metallic * 0.5, math.sqrt(glow) * 1.2],
+            [roughness * 0.9, metallic * 0.5, glow * 3],
         ]
         fine, broad = float(slopes[[0, 4]].mean()), float(contrasts[[2, 3, 6, 7]].max())
         flaws = (
             0.012 / (broad + 0.1 * fine + 1e-6),  # Blank.
             fine / 0.95,  # All spikes and grain.
             (1 - occlusion) / 0.55,  # Mostly hollows.
+            0.11 * broad / (float(contrasts[[0, 4]].max()) + 0.05 * fine + 1e-6),  # Out of focus.
             glow / 0.2,
         )
         return Look(np.concatenate(features).astype(np.float32), math.sqrt(0.5), max(flaws))
@@ -91,7 +98,9 @@ class MaterialKind(Kind[Material]):
             glow,
         )
 
-    def picture(self, genome: Material, width: int, height: int, samples: int | None, threads: int | None) -> Job[Floats]:
+    def picture(
+        self, genome: Material, width: int, height: int, samples: int | None, threads: int | None
+    ) -> Job[Floats]:
         return views.lit(lambda w, h: self.sheet(genome, w, h), width, height, samples, threads)
 
     def map_names(self, genome: Material) -> Sequence[str]:
@@ -105,7 +114,8 @@ class MaterialKind(Kind[Material]):
         return {
             "family": genome.family,
             "scale": genome.scale._asdict(),
-            "finish": finish._asdict() | {"roughness": _named(finish.roughness), "metallic": _named(finish.metallic)},
+            "finish": finish._asdict()
+            | {"roughness": _named(finish.roughness), "metallic": _named(finish.metallic)},
             "palette": palette._asdict() | {"ramps": _named(palette.ramps)},
             "pattern": pattern._asdict() | {"tree": grammar.flatten(pattern.tree)},
         }
@@ -113,18 +123,33 @@ class MaterialKind(Kind[Material]):
     def from_data(self, data: dict[str, Any]) -> Material:
         family = fields.field(data, "family", str)
         require_choice("family", family, tuple(families.FAMILIES))
-        pattern, palette, finish, scale = (fields.field(data, name, dict) for name in ("pattern", "palette", "finish", "scale"))
+        pattern, palette, finish, scale = (
+            fields.field(data, name, dict) for name in ("pattern", "palette", "finish", "scale")
+        )
         red, green, blue = fields.numbers(palette, "glow", 3, 0, 1)
         return Material(
             family,
-            Pattern(grammar.unflatten(fields.field(pattern, "tree", list)), _levels(pattern, "heights"), _levels(pattern, "tones")),
-            Colors(tuple(map(fields.palette, _listed(palette, "ramps"))), (red, green, blue), fields.number(palette.get("drift"), "drift", 0, 1)),
+            Pattern(
+                grammar.unflatten(fields.field(pattern, "tree", list)),
+                _levels(pattern, "heights"),
+                _levels(pattern, "tones"),
+            ),
+            Colors(
+                tuple(map(fields.palette, _listed(palette, "ramps"))),
+                (red, green, blue),
+                fields.number(palette.get("drift"), "drift", 0, 1),
+            ),
             Finish(
-                tuple(fields.number(each, "roughness", 0, 1) for each in _listed(finish, "roughness")),
+                tuple(
+                    fields.number(each, "roughness", 0, 1) for each in _listed(finish, "roughness")
+                ),
                 tuple(fields.typed(each, "metallic", bool) for each in _listed(finish, "metallic")),
                 fields.number(finish.get("mottling"), "mottling", 0, 1),
             ),
-            Scale(fields.number(scale.get("meters"), "meters", MIN_METERS, MAX_METERS), fields.number(scale.get("relief_mm"), "relief_mm", 0, MAX_RELIEF_MM)),
+            Scale(
+                fields.number(scale.get("meters"), "meters", MIN_METERS, MAX_METERS),
+                fields.number(scale.get("relief_mm"), "relief_mm", 0, MAX_RELIEF_MM),
+            ),
         )
 
 

@@ -21,8 +21,18 @@ STRETCH = ratio(1 / 64, 64, 1)
 DIRECTION = choice(4)
 
 
-@production(FIELD, seed=SEED, repeats=count(400, 4), stretch=STRETCH, octaves=count(8, 5), gain=Gene(0.2, 0.95, 0.55), fold=choice(3))
-def noise(place: Place, seed: int, repeats: int, stretch: float, octaves: int, gain: float, fold: int) -> Signal:
+@production(
+    FIELD,
+    seed=SEED,
+    repeats=count(400, 4),
+    stretch=STRETCH,
+    octaves=count(8, 5),
+    gain=Gene(0.2, 0.95, 0.55),
+    fold=choice(3),
+)
+def noise(
+    place: Place, seed: int, repeats: int, stretch: float, octaves: int, gain: float, fold: int
+) -> Signal:
     """Plain, billowed or ridged."""
     value = place.noise(seed, *stretched(repeats, stretch), octaves, gain)
     if fold:
@@ -31,8 +41,17 @@ def noise(place: Place, seed: int, repeats: int, stretch: float, octaves: int, g
     return Signal(value + 0.5, 1 / repeats)
 
 
-@production(FIELD, seed=SEED, repeats=count(240, 6), stretch=STRETCH, jitter=Gene(0, 0.95, 0.9), shape=choice(5))
-def cells(place: Place, seed: int, repeats: int, stretch: float, jitter: float, shape: int) -> Signal:
+@production(
+    FIELD,
+    seed=SEED,
+    repeats=count(240, 6),
+    stretch=STRETCH,
+    jitter=Gene(0, 0.95, 0.9),
+    shape=choice(5),
+)
+def cells(
+    place: Place, seed: int, repeats: int, stretch: float, jitter: float, shape: int
+) -> Signal:
     """Domes, pillows, a flat shade for each, tilted facets, or the distance to their borders."""
     lattice = (seed, *stretched(repeats, stretch), jitter)
     site = place.site(*lattice)
@@ -43,7 +62,9 @@ def cells(place: Place, seed: int, repeats: int, stretch: float, jitter: float, 
     elif shape == 2:
         value = site.identity
     elif shape == 3:
-        tilt = site.x * (scramble(site.identity, 1) - 0.5) + site.y * (scramble(site.identity, 2) - 0.5)
+        tilt = site.x * (scramble(site.identity, 1) - 0.5) + site.y * (
+            scramble(site.identity, 2) - 0.5
+        )
         top = tilt.multiply_add(1.3, site.identity.multiply_add(0.45, 0.4))
         value = top.min(place.border(*lattice, 0.0).multiply_add(3.0, 0.15)).max(0.15)
     else:
@@ -54,7 +75,9 @@ def cells(place: Place, seed: int, repeats: int, stretch: float, jitter: float, 
 def _wave(phase: Value, skew: float) -> Value:
     """From a sine at skew 0 to a sawtooth at 1 or -1."""
     peak, part = 0.5 + 0.45 * skew, phase.fract()
-    return (part * (1 / peak)).min(part.multiply_add(-1 / (1 - peak), 1 / (1 - peak))).smoothstep(0, 1)
+    return (
+        (part * (1 / peak)).min(part.multiply_add(-1 / (1 - peak), 1 / (1 - peak))).smoothstep(0, 1)
+    )
 
 
 @production(FIELD, repeats=count(160, 8), direction=DIRECTION, skew=signed())
@@ -64,8 +87,12 @@ def waves(place: Place, repeats: int, direction: int, skew: float) -> Signal:
     return Signal(_wave(along * repeats, skew), 1 / repeats)
 
 
-@production(FIELD, seed=SEED, repeats=count(24, 2), stretch=STRETCH, lines=ratio(1, 40, 8), skew=signed())
-def rings(place: Place, seed: int, repeats: int, stretch: float, lines: float, skew: float) -> Signal:
+@production(
+    FIELD, seed=SEED, repeats=count(24, 2), stretch=STRETCH, lines=ratio(1, 40, 8), skew=signed()
+)
+def rings(
+    place: Place, seed: int, repeats: int, stretch: float, lines: float, skew: float
+) -> Signal:
     site = place.site(seed, *stretched(repeats, stretch), 0.9)
     return Signal(_wave(site.distance * lines, skew), 1 / (repeats * lines))
 
@@ -75,13 +102,31 @@ def stripes(place: Place, seed: int, repeats: int, bands: int, direction: int) -
     """Flat bands of uneven widths, mirrored as in a tartan."""
     place = place.flat().turned(direction)
     folded = abs((place.v * repeats).fract() - 0.5) * 2.0
-    wide, narrow = (place.random(seed + k, (folded * (bands * k)).floor(), 0.0, 999, 1) for k in (1, 3))
+    wide, narrow = (
+        place.random(seed + k, (folded * (bands * k)).floor(), 0.0, 999, 1) for k in (1, 3)
+    )
     value = scramble(narrow, 1).below(0.16).choose(wide, narrow)
     return Signal(value, 0.5 / (repeats * bands))
 
 
-@production(FIELD, seed=SEED, repeats=count(200, 12), stretch=STRETCH, radius=Gene(0.05, 0.6, 0.3), density=share(0.7), softness=Gene(0.05, 1, 0.4))
-def spots(place: Place, seed: int, repeats: int, stretch: float, radius: float, density: float, softness: float) -> Signal:
+@production(
+    FIELD,
+    seed=SEED,
+    repeats=count(200, 12),
+    stretch=STRETCH,
+    radius=Gene(0.05, 0.6, 0.3),
+    density=share(0.7),
+    softness=Gene(0.05, 1, 0.4),
+)
+def spots(
+    place: Place,
+    seed: int,
+    repeats: int,
+    stretch: float,
+    radius: float,
+    density: float,
+    softness: float,
+) -> Signal:
     """1 in a spot, and 0 between them."""
     site = place.site(seed, *stretched(repeats, stretch), 0.9)
     reach = scramble(site.identity, 3).mix(0.45 * radius, radius)
@@ -89,7 +134,9 @@ def spots(place: Place, seed: int, repeats: int, stretch: float, radius: float, 
     return Signal(value, radius / repeats)
 
 
-def strewn(place: Place, seed: int, repeats: int, layers: int, spread: float, length: float) -> Iterator[tuple[Value, Value, Value]]:
+def strewn(
+    place: Place, seed: int, repeats: int, layers: int, spread: float, length: float
+) -> Iterator[tuple[Value, Value, Value]]:
     """For each layer of loose things: the nearest one's identity, and the place along and across it.
 
     Each stays within its square of a grid, and reaches from -1 to 1. The layers' grids differ.
@@ -108,8 +155,17 @@ def strewn(place: Place, seed: int, repeats: int, layers: int, spread: float, le
         yield identity, x.multiply_add(cosine, y * sine), y * cosine - x * sine
 
 
-@production(FIELD, seed=SEED, repeats=count(24, 4), layers=count(5, 3), width=ratio(0.0005, 0.01, 0.0015), spread=share(1))
-def scratches(place: Place, seed: int, repeats: int, layers: int, width: float, spread: float) -> Signal:
+@production(
+    FIELD,
+    seed=SEED,
+    repeats=count(24, 4),
+    layers=count(5, 3),
+    width=ratio(0.0005, 0.01, 0.0015),
+    spread=share(1),
+)
+def scratches(
+    place: Place, seed: int, repeats: int, layers: int, width: float, spread: float
+) -> Signal:
     """1 in a scratch, and 0 between them."""
     value = place.u.graph.value(0.0)
     for identity, along, across in strewn(place, seed, repeats, layers, spread, 0.9):
@@ -134,22 +190,41 @@ def warped(place: Place, seed: int, repeats: int, octaves: int, amount: float) -
     return place.moved(*(shift * (amount / repeats) for shift in shifts))
 
 
-WARP = {"seed": SEED, "repeats": count(100, 3), "octaves": count(7, 4), "amount": ratio(0.01, 3, 0.3)}
+WARP = {
+    "seed": SEED,
+    "repeats": count(100, 3),
+    "octaves": count(7, 4),
+    "amount": ratio(0.01, 3, 0.3),
+}
 
 
 @production(FIELD, FIELD, **WARP)
-def warp(place: Place, field: Field, seed: int, repeats: int, octaves: int, amount: float) -> Signal:
+def warp(
+    place: Place, field: Field, seed: int, repeats: int, octaves: int, amount: float
+) -> Signal:
     return field(warped(place, seed, repeats, octaves, amount))
 
 
-@production(FIELD, FIELD, seed=SEED, repeats=count(24, 4), stretch=ratio(1, 12, 4), amount=ratio(0.02, 4, 0.5), knots=share(0))
-def flow(place: Place, field: Field, seed: int, repeats: int, stretch: float, amount: float, knots: float) -> Signal:
+@production(
+    FIELD,
+    FIELD,
+    seed=SEED,
+    repeats=count(24, 4),
+    stretch=ratio(1, 12, 4),
+    amount=ratio(0.02, 4, 0.5),
+    knots=share(0),
+)
+def flow(
+    place: Place, field: Field, seed: int, repeats: int, stretch: float, amount: float, knots: float
+) -> Signal:
     """Bend level lines up and down, as the grain of a sawn board bends, and around knots."""
     columns, rows = stretched(repeats, stretch)
     shift = place.noise(seed, columns, rows, 4, 0.33) * (amount / repeats)
     if knots:
         site = place.site(seed, columns + 1, rows + 1, 0.7)
-        bulge = (site.distance * site.distance * -22.0).apply("exp") * site.distance.smoothstep(0.42, 0.2)
+        bulge = (site.distance * site.distance * -22.0).apply("exp") * site.distance.smoothstep(
+            0.42, 0.2
+        )
         shift += bulge * site.identity.below(knots) * (0.5 / repeats)
     return field(place.moved(0.0, shift))
 
@@ -178,13 +253,17 @@ def terrace(place: Place, field: Field, steps: float, sharpness: float) -> Signa
     return Signal((scaled.floor() + scaled.fract().smoothstep(sharpness, 1)) * (1 / steps), size)
 
 
-@production(FIELD, FIELD, seed=SEED, level=share(0.5), width=ratio(0.004, 0.5, 0.04), fading=share(0.6))
-def veins(place: Place, field: Field, seed: int, level: float, width: float, fading: float) -> Signal:
+@production(
+    FIELD, FIELD, seed=SEED, level=share(0.5), width=ratio(0.004, 0.5, 0.04), fading=share(0.6)
+)
+def veins(
+    place: Place, field: Field, seed: int, level: float, width: float, fading: float
+) -> Signal:
     """1 along a contour of the field, in a line that swells, thins and has a halo."""
     value, size = field(place)
     swell = place.noise(seed, 3, 3, 4, 0.6).multiply_add(3.2 * fading, 1 - 0.45 * fading).max(0.02)
     off = abs(value - level) / (swell * width)
-    line = (-off).apply("exp").multiply_add(0.75, (off * -0.22).apply("exp") * 0.25)
+    line = (-off).apply("exp").multiply_add(0.9, (off * -0.18).apply("exp") * 0.2)
     return Signal(line * (swell * 1.6).clamp(), size * width * 2)
 
 

@@ -10,11 +10,12 @@ from ..arrays import Floats
 from ..field.evaluator import run_on_points
 from ..field.graph import Graph, Value
 from ..field.tape import compile_tape
+from ..limits import MAX_METERS, MAX_RELIEF_MM, MIN_METERS
 from ..pbr import Channels
 from ..steering import Palette
 from .grammar import Node
 from .place import Place
-from .surfaces import BASE, Surface
+from .surfaces import BASE, Surface, grit
 
 # Charcoal and fresh snow: 30 and 240 in sRGB.
 DARKEST, LIGHTEST = 0.013, 0.871
@@ -82,13 +83,18 @@ class Material:
             roughness = mask.mix(roughness, finish.roughness[substance])
             metallic = mask.mix(metallic, float(finish.metallic[substance]))
 
-        cavity, warmth = graph.value(surface.cavity).clamp(), graph.value(surface.tint) * self.palette.drift
+        cavity, warmth = (
+            graph.value(surface.cavity).clamp(),
+            graph.value(surface.tint) * self.palette.drift,
+        )
         grime = cavity.multiply_add(-0.4, 1.0)
         albedo = [
             (channel * warmth.multiply_add(lean, 1.0) * grime).max(DARKEST).min(LIGHTEST)
             for channel, lean in zip(albedo, (0.8, 0.0, -1.0), strict=True)
         ]
-        smudges = tone.multiply_add(-0.35, place.noise(7, 5, 5, 6, 0.7) + 0.175)
+        smudges = tone.multiply_add(
+            -0.35, grit(place).multiply_add(0.6, place.noise(7, 4, 4, 2) + 0.175)
+        )
         unevenness = smudges.multiply_add(finish.mottling, cavity * 0.3)
         roughness = unevenness.multiply_add(roughness.multiply_add(0.5, 0.2), roughness)
         return Channels(
@@ -100,16 +106,19 @@ class Material:
             graph.value(surface.glow).clamp(),
         )
 
-    def solid_channels(self, position: list[Value], normal: list[Value], pixel: float = 0.0) -> Channels:
+    def solid_channels(
+        self, position: list[Value], normal: list[Value], pixel: float = 0.0
+    ) -> Channels:
         """The Solid domain, in meters with z up. The normal orients bricks and other flat layouts."""
         x, y, z = (axis * (1 / self.scale.meters) for axis in position)
         # Uneven weights keep faces at 45 degrees from flickering between two planes.
-        across, deep, up = (abs(axis) * weight for axis, weight in zip(normal, (1.0, 1.07, 1.16), strict=True))
+        across, deep, up = (
+            abs(axis) * weight for axis, weight in zip(normal, (1.0, 1.07, 1.16), strict=True)
+        )
         facing = deep.max(up).below(across), deep.max(across).below(up)
         return self.channels(Place(x, z, y, facing, pixel / self.scale.meters))
 
 
-MIN_METERS, MAX_METERS, MAX_RELIEF_MM = 0.001, 1000.0, 100_000.0
 
 
 def fitted_scale(meters: float, relief_mm: float) -> Scale:
@@ -129,11 +138,13 @@ def leveled(tree: Node) -> Pattern:
     u, v = Graph().inputs
     surface: Surface = tree(Place(u, v))
     values = run_on_points(compile_tape([surface.height, surface.tone]), _LEVELING_POINTS)
-    heights, tones = np.sort(values.T, axis=1).tolist()
+    heights, tones = np.sort(values[..., 0], axis=1).tolist()
 
     def widened(low: float, high: float, margin: float, least: float) -> tuple[float, float]:
         spare = max(margin * (high - low), least)
         return round(low - spare, 7), round(high + spare, 7)
 
     # Heights get a margin, since a clipped peak would be a flat spot in the normal map.
-    return Pattern(tree, widened(heights[0], heights[-1], 0.1, 1e-5), widened(tones[15], tones[-16], 0, 0.01))
+    return Pattern(
+        tree, widened(heights[0], heights[-1], 0.1, 1e-5), widened(tones[15], tones[-16], 0, 0.01)
+    )

@@ -11,7 +11,9 @@ from .place import Cell, Place, stretched, wrap
 Layout = Callable[[Place], Cell]
 
 
-def _rectangle(x: Value, y: Value, half_width: Term, half_height: Term, identity: Value, size: float) -> Cell:
+def _rectangle(
+    x: Value, y: Value, half_width: Term, half_height: Term, identity: Value, size: float
+) -> Cell:
     edge = (half_width - abs(x)).min(half_height - abs(y))
     return Cell(x, y, half_width, half_height, edge, identity, size)
 
@@ -20,7 +22,14 @@ def _even(number: float) -> int:
     return 2 * max(round(number / 2), 1)
 
 
-@production(LAYOUT, seed=SEED, rows=count(64, 10), length=ratio(1, 40, 2.5), bond=choice(4), direction=choice(3))
+@production(
+    LAYOUT,
+    seed=SEED,
+    rows=count(64, 10),
+    length=ratio(1, 40, 2.5),
+    bond=choice(4),
+    direction=choice(3),
+)
 def bricks(place: Place, seed: int, rows: int, length: float, bond: int, direction: int) -> Cell:
     """Stacked, in running bond, staggered at random as planks are, or in Flemish bond."""
     place = place.flat().turned(direction)
@@ -35,7 +44,11 @@ def bricks(place: Place, seed: int, rows: int, length: float, bond: int, directi
     center: Term = 0.5
     if bond == 3:
         is_long = across.below(2 / 3)
-        column, half, center = column + is_long, is_long.mix(1 / 6, 1 / 3), is_long.mix(5 / 6, 1 / 3)
+        column, half, center = (
+            column + is_long,
+            is_long.mix(1 / 6, 1 / 3),
+            is_long.mix(5 / 6, 1 / 3),
+        )
     identity = place.random(seed, column, row, 2 * columns, rows)
     cell = _rectangle(
         (across - center) * (1 / columns), (y.fract() - 0.5) * (1 / rows),
@@ -44,7 +57,14 @@ def bricks(place: Place, seed: int, rows: int, length: float, bond: int, directi
     return cell._replace(turned=y.graph.value(1.0)) if direction == 1 else cell
 
 
-@production(LAYOUT, seed=SEED, repeats=count(6, 2), length=count(7, 3, 2), diagonal=choice(2), basket=choice(2))
+@production(
+    LAYOUT,
+    seed=SEED,
+    repeats=count(6, 2),
+    length=count(7, 3, 2),
+    diagonal=choice(2),
+    basket=choice(2),
+)
 def parquet(place: Place, seed: int, repeats: int, length: int, diagonal: int, basket: int) -> Cell:
     """Herringbone, or squares of parallel blocks."""
     place = place.flat().turned(2 * diagonal)
@@ -59,16 +79,36 @@ def parquet(place: Place, seed: int, repeats: int, length: int, diagonal: int, b
         into_y, is_level = (2.0 * length - 1) - into_x, into_x.below(length - 0.5)
     along = is_level.mix(into_y + y.fract(), into_x + x.fract()) - length / 2
     across = is_level.mix(x.fract(), y.fract()) - 0.5
-    identity = place.random(seed, is_level.choose(i, i - into_x), is_level.choose(j - into_y, j), units, units)
-    cell = _rectangle(along * (1 / units), across * (1 / units), length / 2 / units, 0.5 / units, identity, 1 / units)
+    identity = place.random(
+        seed, is_level.choose(i, i - into_x), is_level.choose(j - into_y, j), units, units
+    )
+    cell = _rectangle(
+        along * (1 / units),
+        across * (1 / units),
+        length / 2 / units,
+        0.5 / units,
+        identity,
+        1 / units,
+    )
     return cell._replace(turned=1.0 - is_level, diagonal=bool(diagonal))
 
 
-@production(LAYOUT, seed=SEED, repeats=count(90, 6, 2), stretch=ratio(0.15, 6, 1), jitter=Gene(0.2, 0.95, 0.85), rounding=ratio(0.01, 0.2, 0.04))
-def stones(place: Place, seed: int, repeats: int, stretch: float, jitter: float, rounding: float) -> Cell:
+@production(
+    LAYOUT,
+    seed=SEED,
+    repeats=count(90, 6, 2),
+    stretch=ratio(0.15, 6, 1),
+    jitter=Gene(0.2, 0.95, 0.85),
+    rounding=ratio(0.01, 0.2, 0.04),
+)
+def stones(
+    place: Place, seed: int, repeats: int, stretch: float, jitter: float, rounding: float
+) -> Cell:
     lattice, size = (seed, *stretched(repeats, stretch), jitter), 1 / repeats
     site, edge = place.site(*lattice), place.border(*lattice, rounding) + 0.3 * rounding
-    return Cell(site.x * size, site.y * size, 0.7 * size, 0.7 * size, edge * size, site.identity, size)
+    return Cell(
+        site.x * size, site.y * size, 0.7 * size, 0.7 * size, edge * size, site.identity, size
+    )
 
 
 @production(LAYOUT, seed=SEED, columns=count(48, 7, 2), direction=choice(2))
@@ -80,14 +120,25 @@ def hexagons(place: Place, seed: int, columns: int, direction: int) -> Cell:
     to_first = abs(x.fract() - 0.5).multiply_add(0.5, abs(y.fract() - 0.5) * 1.5)
     shift = (1.0 - to_first.below(0.5)) * 0.5
     x, y = x + shift, y + shift
-    identity = place.random(seed + 1, x.floor().multiply_add(2.0, shift * 2.0), y.floor(), 2 * columns, rows)
+    identity = place.random(
+        seed + 1, x.floor().multiply_add(2.0, shift * 2.0), y.floor(), 2 * columns, rows
+    )
     x, y = (x.fract() - 0.5) * size, (y.fract() - 0.5) * (math.sqrt(3) * size)
     edge = 0.5 * size - abs(x).max(abs(x).multiply_add(0.5, abs(y) * math.sqrt(0.75)))
     return Cell(x, y, 0.5 * size, 0.58 * size, edge, identity, size)
 
 
-@production(LAYOUT, seed=SEED, columns=count(40, 8, 2), length=ratio(0.6, 2, 1), point=share(0.1), overlap=Gene(0, 0.5, 0.15))
-def scales(place: Place, seed: int, columns: int, length: float, point: float, overlap: float) -> Cell:
+@production(
+    LAYOUT,
+    seed=SEED,
+    columns=count(40, 8, 2),
+    length=ratio(0.6, 2, 1),
+    point=share(0.1),
+    overlap=Gene(0, 0.5, 0.15),
+)
+def scales(
+    place: Place, seed: int, columns: int, length: float, point: float, overlap: float
+) -> Cell:
     """Each row lies over the one below it."""
     place = place.flat()
     rows, size = _even(2 * columns / length), 1 / columns
@@ -109,8 +160,18 @@ def scales(place: Place, seed: int, columns: int, length: float, point: float, o
     return Cell(dx * size, dy * size, 0.5 * size, 0.5 * size, edge * size, identity, size, lift)
 
 
-@production(LAYOUT, seed=SEED, threads=count(128, 40, 4), over=count(4, 1), under=count(3, 1), zigzag=Gene(0, 8, 0, "choice"), bundle=count(4, 1))
-def weave(place: Place, seed: int, threads: int, over: int, under: int, zigzag: int, bundle: int) -> Cell:
+@production(
+    LAYOUT,
+    seed=SEED,
+    threads=count(128, 40, 4),
+    over=count(4, 1),
+    under=count(3, 1),
+    zigzag=Gene(0, 8, 0, "choice"),
+    bundle=count(4, 1),
+)
+def weave(
+    place: Place, seed: int, threads: int, over: int, under: int, zigzag: int, bundle: int
+) -> Cell:
     """Plain weave, twill or herringbone, of single threads or bundles."""
     place = place.flat()
     period, run = over + under, (over + under) * zigzag
@@ -120,20 +181,41 @@ def weave(place: Place, seed: int, threads: int, over: int, under: int, zigzag: 
     column, forward = x.floor(), x.fract()
     if zigzag:
         is_back = 1.0 - wrap(column, 2 * run).below(run - 0.5)
-        column, forward = is_back.choose(column, (over - 1.0) - column), is_back.mix(forward, 1.0 - forward)
+        column, forward = (
+            is_back.choose(column, (over - 1.0) - column),
+            is_back.mix(forward, 1.0 - forward),
+        )
     phase = wrap(y.floor() - column, period)
     is_warp = phase.below(over - 0.5)
     # From 0 to 1 along the stretch of thread that lies on top.
-    along = is_warp.mix((phase - over + 1.0 - forward) * (1 / under), (phase + y.fract()) * (1 / over))
+    along = is_warp.mix(
+        (phase - over + 1.0 - forward) * (1 / under), (phase + y.fract()) * (1 / over)
+    )
     thread = is_warp.choose(y, x) * bundle
     across, size = thread.fract() - 0.5, 1 / threads
     identity = place.random(seed, thread.floor(), is_warp, threads, 2)
     arch = along * (1.0 - along)
     edge = (0.5 - abs(across)) * arch.multiply_add(4.0, 0.12).min(1.0).sqrt() * size
-    return Cell((along - 0.5) * size, across * size, 0.5 * size, 0.5 * size, edge, identity, size, arch * 1.3, is_warp)
+    return Cell(
+        (along - 0.5) * size,
+        across * size,
+        0.5 * size,
+        0.5 * size,
+        edge,
+        identity,
+        size,
+        arch * 1.3,
+        is_warp,
+    )
 
 
-@production(LAYOUT, seed=SEED, columns=count(48, 14, 4), slant=Gene(0.5, 1.6, 1.1), ribs=Gene(0, 4, 0, "choice"))
+@production(
+    LAYOUT,
+    seed=SEED,
+    columns=count(48, 14, 4),
+    slant=Gene(0.5, 1.6, 1.1),
+    ribs=Gene(0, 4, 0, "choice"),
+)
 def knit(place: Place, seed: int, columns: int, slant: float, ribs: int) -> Cell:
     """Columns of V-shaped stitches, of which every few may sink to make ribs."""
     place = place.flat()
@@ -150,7 +232,9 @@ def knit(place: Place, seed: int, columns: int, slant: float, ribs: int) -> Cell
 
 
 @production(LAYOUT, LAYOUT, seed=SEED, times=count(4, 1), chance=share(0.7), evenness=share(0.5))
-def split(place: Place, layout: Layout, seed: int, times: int, chance: float, evenness: float) -> Cell:
+def split(
+    place: Place, layout: Layout, seed: int, times: int, chance: float, evenness: float
+) -> Cell:
     """Cut cells across their longer side, again and again: ashlar, or hull panels."""
     cell = layout(place)
     graph = cell.x.graph
@@ -181,10 +265,18 @@ def split(place: Place, layout: Layout, seed: int, times: int, chance: float, ev
 def corners(place: Place, layout: Layout, radius: float, chamfer: int) -> Cell:
     """Round every corner, cut every corner, or cut a corner here and there."""
     cell = layout(place)
-    reach = radius * cell.size
+    reach = (cell.x.graph.value(cell.half_width).min(cell.half_height) * (2 * radius)).min(
+        radius * cell.size
+    )
     a, b = cell.half_width - abs(cell.x), cell.half_height - abs(cell.y)
     if not chamfer:
-        return cell._replace(edge=cell.edge.min(reach - (reach - a).max(0.0).hypot((reach - b).max(0.0)) + (a.min(b) - reach).max(0.0)))
+        return cell._replace(
+            edge=cell.edge.min(
+                reach
+                - (reach - a).max(0.0).hypot((reach - b).max(0.0))
+                + (a.min(b) - reach).max(0.0)
+            )
+        )
     cut = (a + b - reach) * math.sqrt(0.5)
     if chamfer == 2:
         corner = cell.x.below(0.0).multiply_add(2.0, cell.y.below(0.0))
@@ -193,5 +285,7 @@ def corners(place: Place, layout: Layout, radius: float, chamfer: int) -> Cell:
 
 
 @production(LAYOUT, LAYOUT, **WARP)
-def bend(place: Place, layout: Layout, seed: int, repeats: int, octaves: int, amount: float) -> Cell:
+def bend(
+    place: Place, layout: Layout, seed: int, repeats: int, octaves: int, amount: float
+) -> Cell:
     return layout(warped(place, seed, repeats, octaves, amount))

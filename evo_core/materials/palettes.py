@@ -47,7 +47,9 @@ def from_hex(codes: str) -> Palette:
     return _palette(np.linspace(0, 1, len(display)), to_oklab(decode_srgb(display)))
 
 
-def shifted(palette: Palette, lightness: float = 0, chroma: float = 1, hue: float = 0, contrast: float = 1) -> Palette:
+def shifted(
+    palette: Palette, lightness: float = 0, chroma: float = 1, hue: float = 0, contrast: float = 1
+) -> Palette:
     """Lightness is added, chroma and contrast are factors, and hue is in degrees."""
     stops = np.array(palette)
     lab = to_oklab(stops[:, 1:])
@@ -60,7 +62,7 @@ def shifted(palette: Palette, lightness: float = 0, chroma: float = 1, hue: floa
 
 def jittered(palette: Palette, rng: Rng, amount: float = 1.0) -> Palette:
     a, b, c, d = (rng.normal(size=4) * amount).tolist()
-    return shifted(palette, 0.028 * a, math.exp(0.16 * b), 5 * c, math.exp(0.14 * d))
+    return shifted(palette, 0.024 * a, math.exp(0.13 * b - 0.06), 4 * c, math.exp(0.14 * d))
 
 
 def blended(first: Palette, second: Palette, share: float) -> Palette:
@@ -74,7 +76,9 @@ def from_photo(display: Floats, stops: int = 6) -> Palette:
     """The photo's main colors from dark to light, each as wide as it is common (k-means)."""
     lab = to_oklab(decode_srgb(display.reshape(-1, 3)))
     weighted = lab * (1, 2.5, 2.5)  # Or a small patch of strong color would be averaged away.
-    centers = weighted[np.argsort(lab[:, 0])[((np.arange(stops) + 0.5) / stops * len(lab)).astype(int)]]
+    centers = weighted[
+        np.argsort(lab[:, 0])[((np.arange(stops) + 0.5) / stops * len(lab)).astype(int)]
+    ]
     for _ in range(20):
         nearest = ((weighted[:, np.newaxis] - centers) ** 2).sum(axis=2).argmin(axis=1)
         centers = np.array([weighted[nearest == k].mean(axis=0) for k in np.unique(nearest)])

@@ -64,7 +64,9 @@ class Place:
 
     def moved(self, u: Term, v: Term, depth: Term = 0.0) -> Place:
         deeper = self.depth + depth if self.depth and depth else self.depth
-        return replace(self, u=self.u + u if u else self.u, v=self.v + v if v else self.v, depth=deeper)
+        return replace(
+            self, u=self.u + u if u else self.u, v=self.v + v if v else self.v, depth=deeper
+        )
 
     def flat(self) -> Place:
         """For patterns that only exist in a plane: in a solid, the plane nearest the surface's."""
@@ -83,7 +85,9 @@ class Place:
         u, v = (rising, falling) if direction == 2 else (falling, rising)
         return replace(self, u=u, v=v, pixel=self.pixel * math.sqrt(2))
 
-    def noise(self, seed: int, columns: int, rows: int, octaves: int = 1, gain: float = 0.5) -> Value:
+    def noise(
+        self, seed: int, columns: int, rows: int, octaves: int = 1, gain: float = 0.5
+    ) -> Value:
         """Around 0, with a standard deviation of about 0.2."""
         strength = 0.2 / 0.26 / math.sqrt(sum(gain ** (2 * octave) for octave in range(octaves)))
         detail = octaves - 1.0
@@ -93,23 +97,35 @@ class Place:
             strength *= min(2.0**visible, 1.0)
         if self.depth is None:
             return self.u.apply("tile_noise", self.v, columns, rows, seed, detail, gain) * strength
-        return self.u.graph.apply("noise", *self._lattice(seed, columns, rows), detail, gain) * strength
+        return (
+            self.u.graph.apply("noise", *self._lattice(seed, columns, rows), detail, gain)
+            * strength
+        )
 
     def site(self, seed: int, columns: int, rows: int, jitter: float) -> Site:
         graph = self.u.graph
         if self.depth is None:
-            identity, x, y = graph.results("tile_cells", self.u, self.v, columns, rows, seed, jitter)
+            identity, x, y = graph.results(
+                "tile_cells", self.u, self.v, columns, rows, seed, jitter
+            )
             return Site(identity, -x, -y, x.hypot(y))
         point = self._lattice(seed, columns, rows)
         distance, shade, *site = graph.results("voronoi", *point, jitter)
         x, depth, y = (point[axis] - site[axis] for axis in range(3))
         # Depth leans into both axes, so that no face sees a pattern smeared.
-        return Site((shade * 64.0).fract(), depth.multiply_add(0.5, x), depth.multiply_add(-0.5, y), distance * 0.8)
+        return Site(
+            (shade * 64.0).fract(),
+            depth.multiply_add(0.5, x),
+            depth.multiply_add(-0.5, y),
+            distance * 0.8,
+        )
 
     def border(self, seed: int, columns: int, rows: int, jitter: float, softness: float) -> Value:
         """The distance in cells to the border between sites. Softness rounds the corners."""
         if self.depth is None:
-            return self.u.apply("tile_edges", self.v, columns, rows, seed, jitter, softness)
+            lattice = (self.u, self.v, columns, rows, seed, jitter)
+            _, *nearest = self.u.graph.results("tile_cells", *lattice)
+            return self.u.graph.apply("tile_edges", *lattice, *nearest, softness)
         sharp = self.u.graph.apply("voronoi_edge", *self._lattice(seed, columns, rows), jitter)
         # Blender's node cannot round corners, but they are what lies farthest from the site.
         corner = self.site(seed, columns, rows, jitter).distance.between(0.35, 0.8)

@@ -8,7 +8,7 @@ from ..arrays import Rng
 from ..genomes.tree_growth import pick
 from . import families, palettes
 from .families.drawing import Draw
-from .genome import Finish, Material, fitted_scale
+from .genome import Colors, Finish, Material, fitted_scale
 from .grammar import FIELD, LAYOUT, PRODUCTIONS, SURFACE, Node
 from .surfaces import BASE, JOINT
 
@@ -36,6 +36,10 @@ def substances_in(tree: Node) -> list[int]:
     return sorted({BASE} | substances_of(node for _, node in tree.walk()))
 
 
+def has_lights(tree: Node) -> bool:
+    return any(node.name == "lights" for _, node in tree.walk())
+
+
 def cross(first: Material, second: Material, rng: Rng, locks: frozenset[str]) -> Material:
     child, taken = first, set()
     if "pattern" not in locks:
@@ -45,20 +49,40 @@ def cross(first: Material, second: Material, rng: Rng, locks: frozenset[str]) ->
     shares = [1.0 if substance in taken else 0.0 for substance in range(4)]
     shares[BASE] = pick(rng, [0.0, rng.uniform(0.25, 0.75), 1.0], [2, 2, 1.5])
     if "pattern" in locks:
-        shares = [rng.random() ** 0.5 if each in substances_in(second.pattern.tree) else 0 for each in range(4)]
-    return _with_substances(child, second.palette, second.finish, shares, "lights" in {n.name for _, n in second.pattern.tree.walk()})
+        shares = [
+            rng.random() ** 0.5 if each in substances_in(second.pattern.tree) else 0
+            for each in range(4)
+        ]
+    return _with_substances(
+        child,
+        second.palette,
+        second.finish,
+        shares,
+        has_lights(second.pattern.tree),
+    )
 
 
-def _with_substances(genome: Material, colors: "families.Colors", finish: Finish, shares: Sequence[float], glow: bool) -> Material:
+def _with_substances(
+    genome: Material, colors: Colors, finish: Finish, shares: Sequence[float], glow: bool
+) -> Material:
     ours = genome.finish
     ramps = tuple(
         theirs if share == 1 else palettes.blended(own, theirs, share) if share else own
         for own, theirs, share in zip(genome.palette.ramps, colors.ramps, shares, strict=True)
     )
-    roughness = tuple(round(a + (b - a) * s, 2) if s else a for a, b, s in zip(ours.roughness, finish.roughness, shares, strict=True))
-    metallic = tuple(b if s > 0.5 else a for a, b, s in zip(ours.metallic, finish.metallic, shares, strict=True))
-    palette = genome.palette._replace(ramps=ramps, glow=colors.glow if glow else genome.palette.glow)
-    return replace(genome, palette=palette, finish=ours._replace(roughness=roughness, metallic=metallic))
+    roughness = tuple(
+        round(a + (b - a) * s, 2) if s else a
+        for a, b, s in zip(ours.roughness, finish.roughness, shares, strict=True)
+    )
+    metallic = tuple(
+        b if s > 0.5 else a for a, b, s in zip(ours.metallic, finish.metallic, shares, strict=True)
+    )
+    palette = genome.palette._replace(
+        ramps=ramps, glow=colors.glow if glow else genome.palette.glow
+    )
+    return replace(
+        genome, palette=palette, finish=ours._replace(roughness=roughness, metallic=metallic)
+    )
 
 
 def _of_type(tree: Node, type: str) -> list[tuple[tuple[int, ...], Node]]:
@@ -75,7 +99,9 @@ def _swap(tree: Node, donor: Node, rng: Rng) -> _Graft:
     ours, theirs = [each for each in _of_type(tree, type) if each[0]], _of_type(donor, type)
     if not ours or not theirs:
         return tree, []
-    (path, _), (_, gift) = (pick(rng, each, [0.6 ** len(at) for at, _ in each]) for each in (ours, theirs))
+    (path, _), (_, gift) = (
+        pick(rng, each, [0.6 ** len(at) for at, _ in each]) for each in (ours, theirs)
+    )
     return tree.replaced(path, gift), _nodes(gift)
 
 
@@ -97,9 +123,13 @@ def _wrap(tree: Node, donor: Node, rng: Rng) -> _Graft:
 
 def _mingle(tree: Node, donor: Node, rng: Rng) -> _Graft:
     """Work the donor's grain or veins into ours."""
-    (path, skin), (_, theirs) = (pick(rng, [each for each in t.walk() if each[1].name == "skin"]) for t in (tree, donor))
+    (path, skin), (_, theirs) = (
+        pick(rng, [each for each in t.walk() if each[1].name == "skin"]) for t in (tree, donor)
+    )
     slot = int(rng.integers(2))
-    mixed = Node.of("detail", skin.children[slot], theirs.children[slot], amount=rng.uniform(0.4, 1))
+    mixed = Node.of(
+        "detail", skin.children[slot], theirs.children[slot], amount=rng.uniform(0.4, 1)
+    )
     return tree.replaced((*path, slot), mixed), []
 
 
@@ -114,7 +144,12 @@ def _graft(tree: Node, donor: Node, rng: Rng) -> _Graft:
 
 def _prune(tree: Node, rng: Rng) -> Node:
     """Replace a node by a child of its own type."""
-    options = [(path, child) for path, node in tree.walk() for child in node.children if child.type == node.type and node.name != "pave"]
+    options = [
+        (path, child)
+        for path, node in tree.walk()
+        for child in node.children
+        if child.type == node.type and node.name != "pave"
+    ]
     return tree.replaced(*pick(rng, options)) if options else tree
 
 
@@ -129,8 +164,12 @@ def _insert(tree: Node, rng: Rng, strength: float) -> Node:
             lambda: draw("terrace", node, steps=(3, 9)),
             lambda: draw("bands", node, lines=(1, 1 + 4 * strength)),
             lambda: draw("step", node, softness=(0.1, 0.4)),
-            lambda: draw("detail", node, draw("rings", repeats=(2, 6), lines=(3, 10)), amount=gentle),
-            lambda: draw("detail", node, draw("cells", repeats=(5, 30), shape=(0, 4)), amount=gentle),
+            lambda: draw(
+                "detail", node, draw("rings", repeats=(2, 6), lines=(3, 10)), amount=gentle
+            ),
+            lambda: draw(
+                "detail", node, draw("cells", repeats=(5, 30), shape=(0, 4)), amount=gentle
+            ),
             lambda: draw(draw.pick("lowest", "highest"), node, draw.clouds()),
             lambda: draw("blend", node, draw.clouds((6, 20)), draw.clouds()),
         ],
@@ -155,7 +194,11 @@ def _nudge(tree: Node, rng: Rng, strength: float) -> Node:
     nodes = _nodes(tree)
     changed: dict[Node, tuple[float, ...]] = {}
     for _ in range(2 + rng.poisson(1 + 7 * strength)):
-        node = pick(rng, nodes, [len(each.values) * (2 if each.type == LAYOUT else 1) + 0.01 for each in nodes])
+        node = pick(
+            rng,
+            nodes,
+            [len(each.values) * (2 if each.type == LAYOUT else 1) + 0.01 for each in nodes],
+        )
         if not node.values:
             continue
         values = list(changed.get(node, node.values))
@@ -177,18 +220,22 @@ def _nudge(tree: Node, rng: Rng, strength: float) -> Node:
     return rebuilt(tree)
 
 
-def mutate(genome: Material, rng: Rng, strength: float, family: str, locks: frozenset[str]) -> Material:
+def mutate(
+    genome: Material, rng: Rng, strength: float, family: str, locks: frozenset[str]
+) -> Material:
     """New parts and colors come from a random relative of the family."""
     free = [section for section in ("pattern", "palette", "finish") if section not in locks]
     weights = {"pattern": 0.85, "palette": 0.3 + 0.6 * strength, "finish": 0.3}
     sections = [each for each in free if rng.random() < weights[each]] or free[:1] or ["scale"]
     if family == "any":
-        family = Draw(rng).pick(*families.FAMILIES) if rng.random() < strength - 0.6 else genome.family
+        family = (
+            Draw(rng).pick(*families.FAMILIES) if rng.random() < strength - 0.6 else genome.family
+        )
     donor, draw = families.sketch(family, rng)
 
     if "pattern" in sections:
         tree, gift = _nudge(genome.pattern.tree, rng, strength), []
-        if rng.random() < 1.3 * strength - 0.05:
+        if rng.random() < 1.5 * strength - 0.25:
             change = rng.random()
             if change < 0.65:
                 tree, gift = _graft(tree, donor, rng)
@@ -197,7 +244,13 @@ def mutate(genome: Material, rng: Rng, strength: float, family: str, locks: froz
         new = substances_of(gift) - set(substances_in(genome.pattern.tree))
         genome = genome.with_tree(tree)
         if new:
-            genome = _with_substances(genome, families.colors(draw), families.finish(draw), [float(each in new) for each in range(4)], False)
+            genome = _with_substances(
+                genome,
+                families.colors(draw),
+                families.finish(draw),
+                [float(each in new) for each in range(4)],
+                False,
+            )
     if "palette" in sections:
         genome = _recolored(genome, draw, strength, alone=sections == ["palette"] == free)
     if "finish" in sections:
@@ -212,7 +265,9 @@ def _recolored(genome: Material, draw: Draw, strength: float, alone: bool) -> Ma
     rng, fresh = draw.rng, families.colors(draw)
     ramps = [palettes.jittered(ramp, rng, 0.3 + 2 * strength) for ramp in genome.palette.ramps]
     if rng.random() < strength * (1.6 if alone else 0.8):
-        ramps[BASE] = palettes.blended(ramps[BASE], fresh.ramps[BASE], min(rng.uniform(0.5, 2) * strength, 1))
+        ramps[BASE] = palettes.blended(
+            ramps[BASE], fresh.ramps[BASE], min(rng.uniform(0.5, 2) * strength, 1)
+        )
     elif rng.random() < strength * (1.2 if alone else 0.4):
         ramps[BASE] = palettes.shifted(ramps[BASE], chroma=1.3, hue=rng.normal() * 80 * strength)
     glow = fresh.glow if rng.random() < strength else genome.palette.glow
@@ -226,4 +281,6 @@ def _refinished(genome: Material, rng: Rng, strength: float) -> Material:
 
     finish = genome.finish
     metallic = tuple(each != (rng.random() < 0.5 * (strength - 0.65)) for each in finish.metallic)
-    return replace(genome, finish=Finish(tuple(map(moved, finish.roughness)), metallic, moved(finish.mottling)))
+    return replace(
+        genome, finish=Finish(tuple(map(moved, finish.roughness)), metallic, moved(finish.mottling))
+    )

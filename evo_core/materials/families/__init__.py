@@ -30,7 +30,9 @@ def colors(draw: Draw) -> Colors:
     substances = (draw.base, draw.joint, draw.coat, draw.accent)
     ramps = (palettes.from_hex(draw.pick(*each.ramps.split(","))) for each in substances)
     _, red, green, blue = palettes.from_hex(draw.glow)[0]
-    return Colors(tuple(palettes.jittered(ramp, draw.rng) for ramp in ramps), (red, green, blue), draw.drift)
+    return Colors(
+        tuple(palettes.jittered(ramp, draw.rng) for ramp in ramps), (red, green, blue), draw.drift
+    )
 
 
 def finish(draw: Draw) -> Finish:

@@ -21,16 +21,18 @@ class Substance(NamedTuple):
     metallic: bool = False
 
 
-MORTAR = Substance("8a857a b5afa2, 6e6a62 98938a, a39880 cfc5ad, 45423e 6b6760, b8b5ae dcd9d2", (0.85, 0.95))
+MORTAR = Substance(
+    "8a857a b5afa2, 6e6a62 98938a, a39880 cfc5ad, 45423e 6b6760, b8b5ae dcd9d2", (0.85, 0.95)
+)
 SOIL = Substance("2e241b 54432f, 3a3026 6b5c48, 292724 4a4640, 4f4231 85735a", (0.85, 0.98))
-MOSS = Substance("232e12 46561e 74802f, 2b3318 55602a 8a8c42, 1f2e17 3c5526 62783a", (0.85, 0.98))
+MOSS = Substance("262d17 474f25 727838, 2d311b 555a30 858448, 232c1a 3f4f2b 646f40", (0.85, 0.98))
 LICHEN = Substance("7d8468 b9bfa2, 9a7f2e c9b45a, 94968c d0d1c6, 8f5a26 c48a3e", (0.85, 0.95))
 GRIME = Substance("26221e 453d34, 2b2a28 4a4844, 33291f 5c4a36", (0.75, 0.95))
 DUST = Substance("8f8068 bfb094, 9a968e c4c0b8, 8a6c4c b8966c", (0.85, 0.98))
 RUST = Substance("2e1a12 66331a 9c5a28, 381d14 7a3a1a b06a2c, 2a1c17 55301f 85502e", (0.78, 0.95))
 PAINT = Substance(
-    "27506b 3a6d8c, 7d2a22 a03c2e, b8892a d9ab3c, 35553c 4c7352, c4c0b4 e0ddd2, 3f7f80 62a3a0,"
-    "b5541f d47130, 4a5232 666f47, 2c3340 434c5c, 8fa6ad b2c6cb",
+    "34566b 4a7088, 73302a 964538, a88840 c9a850, 3c5542 55725a, c4c0b4 e0ddd2, 4f7d7c 74a09c,"
+    "a05a30 bd7544, 4a5232 666f47, 2c3340 434c5c, 8fa6ad b2c6cb",
     (0.35, 0.6),
 )
 
@@ -93,27 +95,70 @@ class Draw:
 
     def mossy(self, surface: Node) -> Node:
         self.coat = MOSS
-        return self("coat", surface, self.clouds(), level=(0.68, 0.9), softness=(0.06, 0.14), hollows=(0.5, 1), thickness=0.002, grain=(0.6, 0.9))
+        return self(
+            "coat",
+            surface,
+            self.clouds(),
+            level=(0.68, 0.9),
+            softness=(0.06, 0.14),
+            hollows=(0.5, 1),
+            thickness=0.002,
+            grain=(0.6, 0.9),
+        )
 
     def stained(self, surface: Node, substance: Substance = GRIME) -> Node:
         self.coat = substance
         mask = self.pick(self.clouds(), self.clouds(), self.streaks((8, 16), (0.12, 0.25)))
-        return self("coat", surface, mask, level=(0.6, 0.8), softness=(0.2, 0.4), hollows=(0.3, 0.9), thickness=0, grain=(0.2, 0.4), opacity=(0.45, 0.8))
+        return self(
+            "coat",
+            surface,
+            mask,
+            level=(0.6, 0.8),
+            softness=(0.2, 0.4),
+            hollows=(0.3, 0.9),
+            thickness=0,
+            grain=(0.2, 0.4),
+            opacity=(0.45, 0.8),
+        )
 
     def lichened(self, surface: Node) -> Node:
         self.accent = LICHEN
         mask = self("detail", self.clouds((8, 16)), self.clouds((2, 3)), amount=0.7)
-        return self("coat", surface, mask, substance=ACCENT, level=(0.78, 0.92), softness=0.05, hollows=-0.7, thickness=0.0003, grain=0.5, opacity=0.85)
+        return self(
+            "coat",
+            surface,
+            mask,
+            substance=ACCENT,
+            level=(0.78, 0.92),
+            softness=0.05,
+            hollows=-0.7,
+            thickness=0.0003,
+            grain=0.5,
+            opacity=0.85,
+        )
 
-    def painted(self, surface: Node, mask: Node | None = None, substance: int = COAT) -> Node:
+    def painted(self, surface: Node, mask: Node | None = None, substance: int = COAT, wear: Spread = (0.12, 0.35)) -> Node:
         """Paint that has chipped, at the rims first."""
         self.coat, self.accent = (PAINT, self.accent) if substance == COAT else (self.coat, PAINT)
         mask = mask or self.clouds((3, 8), (0.65, 0.78))
-        return self("coat", surface, mask, substance=substance, level=(0.08, 0.33), softness=0.012, rims=(-0.7, -0.25), hollows=-0.5, thickness=0.0003, grain=(0.15, 0.3))
+        return self(
+            "coat",
+            surface,
+            mask,
+            substance=substance,
+            level=wear,
+            softness=0.012,
+            rims=(-0.7, -0.25),
+            hollows=-0.5,
+            thickness=0.0003,
+            grain=(0.15, 0.3),
+        )
 
     def weathered(self, surface: Node, amount: float = 0.6) -> Node:
         if self.chance(amount):
-            return self.pick(self.mossy, self.stained, self.lichened, lambda s: self.stained(s, DUST))(surface)
+            return self.pick(
+                self.mossy, self.stained, self.lichened, lambda s: self.stained(s, DUST)
+            )(surface)
         return surface
 
 

@@ -7,27 +7,27 @@ from .drawing import Draw, Substance
 _POLISH = (0.08, 0.22)
 # Each ground with the veins that are found in it.
 QUARRIES = (
-    ("bdbec2 dedede ecebe8", "55585f 8a8d94, 3a3b40 6e7076"),
+    ("a9abb0 d9d9da ecebe8", "55585f 8a8d94, 3a3b40 6e7076"),
     ("cfcac0 e6e3dc efede8", "8a6c3c b89c68, 6b6660 9c968c, 5a3a48 8f6c78"),
-    ("c4c6c9 e3e4e4 eeeeec", "2a2a2e 55565a, 4c6658 84998c, 4a5c78 8494ab"),
+    ("b3b6ba dedfdf eeeeec", "2a2a2e 55565a, 4c6658 84998c, 4a5c78 8494ab"),
     ("1e1e20 28282b 3d3d42", "b8b8b5 e6e6e3, a8802f dbbc6c"),
     ("14261f 1f4434 3f6e55", "9cb8a4 dbe6dc"),
     ("33211a 553828 7d5a40", "c2a682 e8d9bf"),
     ("b8a484 d9c9aa e8dec8", "8f6c44 b5946a, e6e0d2 f0ece2"),
-    ("4f1c1c 7a2e28 a1503f", "d1bcb0 ece2da"),
+    ("47221f 6e3830 94584a", "d1bcb0 ece2da"),
     ("b88c84 d9b5ab e8d4cc", "e8e2dc f0ece8, 7a5a58 a3827c"),
     ("45474c 6b6e73 94969a", "d1d1cf ececea"),
-    ("182640 2c4870 62809f", "c9d1d9 e8ecef, b8944a dec488"),
+    ("1e2838 38495f 6c8094", "c9d1d9 e8ecef, b8944a dec488"),
 )
 ONYX = Substance(
-    "8a5420 d19c4c e8d3a0 c48438 f0e6cc, 4f7058 9cb88c dee3c4 7a9c78 b5884c, 3f6a80 8fb8c4 e3eae8 6c9cb0 d6c8a8,"
+    "8a6238 c9a266 e8d8b0 bd9058 f0e6cc, 4f7058 9cb88c dee3c4 7a9c78 b5884c, 3f6a80 8fb8c4 e3eae8 6c9cb0 d6c8a8,"
     "a3685c d9a898 eee0d6 c48878 e8ccbc, 4c4a48 a3a09a e8e6e0 77746f d9d6d0",
     _POLISH,
 )
 
 
 def _quarry(draw: Draw) -> None:
-    ground, veins = draw.pick(*QUARRIES)
+    ground, veins = draw.pick(*QUARRIES, *QUARRIES[:3], *QUARRIES[:3])
     draw.base = Substance(ground, _POLISH)
     draw.coat = draw.accent = draw.joint = Substance(veins, _POLISH)
     draw.meters, draw.drift, draw.mottling = 1.5, 0.08, 0.2
@@ -38,7 +38,17 @@ def _polished(draw: Draw, tone: Node) -> Node:
 
 
 def _vein(draw: Draw, surface: Node, lines: Node, substance: int, opacity: float) -> Node:
-    return draw("coat", surface, lines, substance=substance, level=0.42, softness=0.5, thickness=0, grain=(0.1, 0.25), opacity=opacity)
+    return draw(
+        "coat",
+        surface,
+        lines,
+        substance=substance,
+        level=0.5,
+        softness=0.45,
+        thickness=0,
+        grain=(0.1, 0.25),
+        opacity=opacity,
+    )
 
 
 def _fractures(draw: Draw, direction: int, repeats: float, stretch: float, width: float) -> Node:
@@ -51,13 +61,29 @@ def _fractures(draw: Draw, direction: int, repeats: float, stretch: float, width
 def veined(draw: Draw) -> Node:
     _quarry(draw)
     direction, stretch = draw.pick(2, 3), draw.number((1.5, 3.5))
-    bedding = draw("turn", draw("noise", repeats=(3, 6), stretch=stretch, octaves=7, gain=(0.6, 0.72)), direction=direction)
+    bedding = draw(
+        "turn",
+        draw("noise", repeats=(3, 6), stretch=stretch, octaves=7, gain=(0.6, 0.72)),
+        direction=direction,
+    )
     stone = _polished(draw, draw.warped(bedding, (0.4, 0.9)))
-    stone = _vein(draw, stone, _fractures(draw, direction, draw.number((4, 7)), stretch, draw.number((0.03, 0.05))), ACCENT, draw.number((0.35, 0.65)))
+    stone = _vein(
+        draw,
+        stone,
+        _fractures(draw, direction, draw.number((4, 7)), stretch, draw.number((0.03, 0.05))),
+        ACCENT,
+        draw.number((0.35, 0.65)),
+    )
     if draw.chance(0.6):
-        main = _fractures(draw, direction, draw.number((1.3, 2.2)), stretch, draw.number((0.025, 0.07)))
+        main = _fractures(
+            draw, direction, draw.number((1.3, 2.2)), stretch, draw.number((0.025, 0.07))
+        )
     else:
-        seams = draw("turn", draw("noise", repeats=(2, 3), stretch=3, octaves=8, gain=(0.5, 0.58)), direction=direction)
+        seams = draw(
+            "turn",
+            draw("noise", repeats=(2, 3), stretch=3, octaves=8, gain=(0.5, 0.58)),
+            direction=direction,
+        )
         main = draw("veins", seams, width=(0.02, 0.045), fading=(0.6, 0.9))
     return _vein(draw, stone, main, COAT, 1)
 
@@ -67,13 +93,19 @@ def crackled(draw: Draw) -> Node:
     repeats = draw.number((3, 6))
     shards = draw.warped(draw("cells", repeats=repeats * 2, shape=2), (0.3, 0.6))
     stone = _polished(draw, draw("detail", draw.clouds(gain=0.75), shards, amount=(0.2, 0.6)))
-    stone = _vein(draw, stone, _fractures(draw, 0, repeats * 2.6, 1, 0.07), ACCENT, draw.number((0.4, 0.7)))
+    stone = _vein(
+        draw, stone, _fractures(draw, 0, repeats * 2.6, 1, 0.07), ACCENT, draw.number((0.4, 0.7))
+    )
     return _vein(draw, stone, _fractures(draw, 0, repeats, 1, draw.number((0.04, 0.1))), COAT, 1)
 
 
 def onyx(draw: Draw) -> Node:
     _quarry(draw)
-    layers = draw("turn", draw("noise", repeats=(4, 8), stretch=8, octaves=7, gain=(0.6, 0.72)), direction=[0, 2, 3])
+    layers = draw(
+        "turn",
+        draw("noise", repeats=(4, 8), stretch=8, octaves=7, gain=(0.6, 0.72)),
+        direction=[0, 2, 3],
+    )
     stone = _polished(draw, draw("warp", layers, repeats=[2, 3], octaves=5, amount=(0.3, 0.7)))
     if draw.chance(0.55):
         draw.base = ONYX

@@ -4,9 +4,11 @@ from ..grammar import Node
 from ..surfaces import ACCENT
 from .drawing import GRIME, RUST, Draw, Substance
 
-STEEL = Substance("a3a6aa c9cbce, 85888c adb0b3, bcbec0 dfe0e1, 6e7278 9499a0, 9c988f c2bfb6", (0.26, 0.45), True)
-COPPER = Substance("b8734f e3a07c, b08f48 dfc276, 8f6c44 bd9660, cfa240 efd078", (0.24, 0.42), True)
-PATINA = Substance("2c5c50 4f9480 92c4ae, 35605e 5c9c98 a3ccc4", (0.7, 0.9))
+STEEL = Substance(
+    "a3a6aa c9cbce, 85888c adb0b3, bcbec0 dfe0e1, 6e7278 9499a0, 9c988f c2bfb6", (0.26, 0.45), True
+)
+COPPER = Substance("b8734f e3a07c, ad9458 d9c284, 8f6c44 bd9660", (0.24, 0.42), True)
+PATINA = Substance("33443a 527d6c 8fb3a0, 3a4440 5c8782 9cbab3", (0.7, 0.9))
 DARK = Substance("1e1e1f 2c2b2a", (0.6, 0.8))
 
 
@@ -14,16 +16,34 @@ def _bare(draw: Draw, copper: float = 0.3) -> Node:
     draw.base, draw.joint = COPPER if draw.chance(copper) else STEEL, DARK
     draw.meters, draw.drift, draw.mottling = 1, 0.06, draw.number((0.4, 0.8))
     tone = draw.pick(draw.clouds(gain=0.75), draw.streaks((40, 90), (20, 50)))
-    sheet = draw("skin", tone, draw("noise", repeats=(3, 5), octaves=3), slope=(0.01, 0.03), link=0, grain=(0.1, 0.2))
+    sheet = draw(
+        "skin",
+        tone,
+        draw("noise", repeats=(3, 5), octaves=3),
+        slope=(0.01, 0.03),
+        link=0,
+        grain=(0.1, 0.2),
+    )
     return draw.scratched(sheet) if draw.chance(0.7) else sheet
 
 
 def _corroded(draw: Draw, surface: Node, level: tuple[float, float]) -> Node:
-    draw.coat = PATINA if draw.base is COPPER else RUST
+    draw.coat = PATINA if draw.base.ramps == COPPER.ramps else RUST
+    draw.base = draw.base._replace(roughness=(0.38, 0.55))
     mask = draw.clouds((2, 5), (0.65, 0.78))
     if draw.chance(0.5):
         mask = draw("detail", mask, draw.streaks((14, 30), (0.08, 0.15)), amount=0.6)
-    return draw("coat", surface, mask, level=level, softness=(0.06, 0.14), hollows=(0.4, 0.8), rims=(-0.2, 0.2), thickness=0.0002, grain=(0.4, 0.6))
+    return draw(
+        "coat",
+        surface,
+        mask,
+        level=level,
+        softness=(0.1, 0.22),
+        hollows=(0.4, 0.8),
+        rims=(-0.2, 0.2),
+        thickness=0.0002,
+        grain=(0.4, 0.6),
+    )
 
 
 def _aged(draw: Draw, surface: Node) -> Node:
@@ -37,8 +57,20 @@ def _aged(draw: Draw, surface: Node) -> Node:
 
 def brushed(draw: Draw) -> Node:
     _bare(draw, 0.4)
-    lines = draw("turn", draw("noise", repeats=(90, 200), stretch=(30, 64), octaves=3, gain=0.9), direction=[0, 0, 1])
-    return draw.scratched(draw("skin", draw("detail", lines, draw.clouds(), amount=0.4), lines, slope=(0.03, 0.06), grain=0.05))
+    lines = draw(
+        "turn",
+        draw("noise", repeats=(90, 200), stretch=(30, 64), octaves=3, gain=0.9),
+        direction=[0, 0, 1],
+    )
+    return draw.scratched(
+        draw(
+            "skin",
+            draw("detail", lines, draw.clouds(), amount=0.4),
+            lines,
+            slope=(0.03, 0.06),
+            grain=0.05,
+        )
+    )
 
 
 def hammered(draw: Draw) -> Node:
@@ -49,15 +81,35 @@ def hammered(draw: Draw) -> Node:
 
 
 def tread(draw: Draw) -> Node:
-    return _aged(draw, draw("studs", _bare(draw, 0), repeats=(4, 9), shape=[0, 0, 0, 1], width=(0.16, 0.24), rise=(0.05, 0.08)))
+    return _aged(
+        draw,
+        draw(
+            "studs",
+            _bare(draw, 0),
+            repeats=(5, 9),
+            shape=[0, 0, 0, 1],
+            width=(0.16, 0.24),
+            rise=(0.05, 0.08),
+        ),
+    )
 
 
 def perforated(draw: Draw) -> Node:
-    return _aged(draw, draw("studs", _bare(draw, 0.15), repeats=(6, 14), shape=[1, 1, 2], width=(0.2, 0.34), rise=-0.08))
+    return _aged(
+        draw,
+        draw(
+            "studs",
+            _bare(draw, 0.15),
+            repeats=(6, 14),
+            shape=[1, 1, 2],
+            width=(0.2, 0.34),
+            rise=-0.08,
+        ),
+    )
 
 
 def corrugated(draw: Draw) -> Node:
-    _bare(draw, 0.1)
+    _bare(draw, 0)
     ribs = draw("waves", repeats=(6, 14), direction=[1, 1, 0])
     if draw.chance(0.5):
         ribs = draw("step", ribs, level=(0.4, 0.7), softness=0.35)
@@ -66,14 +118,36 @@ def corrugated(draw: Draw) -> Node:
 
 
 def plates(draw: Draw) -> Node:
-    riveted = draw("rivets", _bare(draw), portion=1, margin=(0.07, 0.1), radius=(0.022, 0.036), per_side=[0, 5, 6, 8])
-    layout = draw("bricks", rows=(2, 4), length=(1, 2.5), bond=[0, 1, 2])
-    return _aged(draw, draw("pave", layout, riveted, gap=0.004, bevel=0.025, depth=0.025, fill=0, chips=0, tilt=(0.1, 0.3), variety=(0.3, 0.8), shading=(0, 0.4)))
+    riveted = draw(
+        "rivets",
+        _bare(draw),
+        portion=1,
+        margin=(0.07, 0.1),
+        radius=(0.022, 0.036),
+        per_side=[0, 5, 6, 8],
+    )
+    layout = draw("bricks", rows=(2, 4), length=(1, 1.8), bond=[0, 1, 2])
+    return _aged(
+        draw,
+        draw(
+            "pave",
+            layout,
+            riveted,
+            gap=0.004,
+            bevel=0.025,
+            depth=0.025,
+            fill=0,
+            chips=0,
+            tilt=(0.1, 0.3),
+            variety=(0.3, 0.8),
+            shading=(0, 0.4),
+        ),
+    )
 
 
 def rusted(draw: Draw) -> Node:
     sheet = _corroded(draw, _bare(draw, 0.25), (0.42, 0.56))
-    return draw.painted(sheet, substance=ACCENT) if draw.chance(0.35) else sheet
+    return draw.painted(sheet, substance=ACCENT, wear=(0.36, 0.48)) if draw.chance(0.3) else sheet
 
 
 STYLES = (brushed, hammered, tread, tread, perforated, corrugated, plates, plates, rusted)

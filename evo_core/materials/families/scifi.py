@@ -10,71 +10,170 @@ HULL = Substance(
     "70685a a39a86 c9c1ad, 202124 303236 4a4d52, 4a1c1c 7d2c28 a1483c, 24403f 3f6b68 6f9995",
     (0.32, 0.55),
 )
-LIVERY = Substance("c2561a e0782c, c9a01e e3bf38, c9a01e e3bf38, 9c2622 c23c32, 245c9c 3c80c4, cfcfca e8e8e3", (0.35, 0.55))
+LIVERY = Substance(
+    "a85424 c97238, b8942c d1b044, b8942c d1b044, 852c28 a6423a, 35597d 4c789f, b5b5b0 d6d6d0",
+    (0.35, 0.55),
+)
 
 
 def _fitted(draw: Draw, *kinds: str) -> Node:
     """A coated sheet whose panels each draw one of these fittings, or none."""
     draw.base = STEEL if draw.chance(0.25) else HULL
     draw.joint, draw.accent, draw.drift, draw.meters = DARK, LIVERY, 0.06, 3
-    draw.glow = draw.pick("40c8ff", "40c8ff", "ff8a20", "ff3828", "50ff90", "d8ecff", "c058ff", "ffc840")
-    sheet = draw("skin", draw.clouds(gain=0.7), draw.clouds(), slope=0.003, link=0, grain=(0.08, 0.16))
+    draw.glow = draw.pick(
+        "20b8ff", "20b8ff", "ff8a20", "ff2010", "50ff90", "d8ecff", "c058ff", "ffc840"
+    )
+    sheet = draw(
+        "skin", draw.clouds(gain=0.7), draw.clouds(), slope=0.003, link=0, grain=(0.08, 0.16)
+    )
     start = 0.0
     for kind in kinds:
         portion = draw.number((0.7, 1.25)) * 0.85 / len(kinds)
         lot = {"start": start, "portion": portion}
         start += portion
         sheet = {
-            "inset": draw("inset", sheet, margin=(0.1, 0.2), rise=[-0.035, 0.035], shade=(-0.6, 0.3), **lot),
+            "inset": draw(
+                "inset", sheet, margin=(0.1, 0.2), rise=[-0.035, 0.035], shade=(-0.6, 0.3), **lot
+            ),
             "vents": draw("vents", sheet, margin=(0.12, 0.2), slats=(6, 11), mesh=[0, 0, 1], **lot),
             "hatch": draw("hatch", sheet, margin=(0.09, 0.14), spokes=[0, 0, 6, 9], **lot),
-            "lights": draw("lights", sheet, margin=(0.14, 0.22), shape=[0, 0, 1, 1, 2], width=(0.03, 0.055), **lot),
-            "markings": draw("markings", sheet, substance=ACCENT, margin=0.08, shape=[0, 1, 2], **lot),
+            "lights": draw(
+                "lights",
+                sheet,
+                margin=(0.14, 0.22),
+                shape=[0, 0, 1, 1, 2],
+                width=(0.022, 0.04),
+                **lot,
+            ),
+            "markings": draw(
+                "markings", sheet, substance=ACCENT, margin=0.08, shape=[0, 1, 1, 2, 2], **lot
+            ),
         }[kind]
-    return draw("rivets", sheet, start=(0, 1), portion=(0.3, 0.7), margin=(0.08, 0.11), radius=(0.022, 0.032))
+    return draw(
+        "rivets",
+        sheet,
+        start=(0, 1),
+        portion=(0.3, 0.7),
+        margin=(0.08, 0.11),
+        radius=(0.022, 0.032),
+    )
 
 
 def _plated(draw: Draw, layout: Node, sheet: Node) -> Node:
-    return draw("pave", layout, sheet, gap=(0.008, 0.022), bevel=(0.025, 0.06), depth=(0.04, 0.08), fill=0, chips=0, tilt=(0.02, 0.12), variety=(0.7, 1.8))
+    return draw(
+        "pave",
+        layout,
+        sheet,
+        gap=(0.008, 0.022),
+        bevel=(0.025, 0.06),
+        depth=(0.04, 0.08),
+        fill=0,
+        chips=0,
+        tilt=(0.02, 0.12),
+        variety=(1.2, 2),
+    )
 
 
 def _worn(draw: Draw, surface: Node) -> Node:
     if draw.chance(0.5):
         return draw.stained(surface)
     draw.coat = STEEL
-    return draw("coat", surface, draw.clouds((6, 12), 0.8), level=(0.98, 1.12), softness=0.03, rims=1, hollows=-0.5, thickness=0, grain=0.3)
+    return draw(
+        "coat",
+        surface,
+        draw.clouds((6, 12), 0.8),
+        level=(0.98, 1.12),
+        softness=0.03,
+        rims=1,
+        hollows=-0.5,
+        thickness=0,
+        grain=0.3,
+    )
 
 
 def _panels(draw: Draw, times: list[float]) -> Node:
     grid = draw("bricks", rows=[2, 2, 3], length=[1, 1, 2], bond=[0, 1, 2], direction=[0, 1])
     cut = draw("split", grid, times=times, chance=(0.72, 0.92), evenness=(0, 0.5))
-    return draw("corners", cut, radius=(0.18, 0.35), chamfer=[2, 2, 1, 0])
+    return draw("corners", cut, radius=(0.12, 0.26), chamfer=[2, 2, 2, 1])
 
 
 def hull(draw: Draw) -> Node:
-    sheet = _fitted(draw, "inset", "vents", "lights", draw.pick("hatch", "inset"), draw.pick("markings", "lights"))
-    return _worn(draw, _plated(draw, _panels(draw, [2, 3, 3]), sheet))
+    sheet = _fitted(
+        draw,
+        "inset",
+        "vents",
+        "lights",
+        draw.pick("hatch", "inset"),
+        draw.pick("markings", "lights"),
+    )
+    return _worn(draw, _plated(draw, _panels(draw, [3, 3, 4]), sheet))
 
 
 def machinery(draw: Draw) -> Node:
     """Calm plates beside bays of small parts."""
     parts = draw("split", draw("bricks", rows=(7, 11), length=2, bond=2), times=2, chance=0.8)
-    bay = draw("pave", parts, _fitted(draw, "vents", "lights", "hatch", "inset"), gap=0.05, bevel=0.1, depth=0.25, fill=0, chips=0, tilt=0.5, variety=1, shading=0.3, shuffle=0)
-    framed = draw("merge", _fitted(draw, "inset", "markings", "lights"), bay, draw("lottery"), level=(0.5, 0.65), softness=0.005)
-    plated = draw("pave", _panels(draw, [1, 2]), framed, gap=0.012, bevel=0.04, depth=0.06, fill=0, chips=0, tilt=0.05, variety=0.6, shuffle=0)
+    bay = draw(
+        "pave",
+        parts,
+        _fitted(draw, "vents", "lights", "hatch", "inset"),
+        gap=0.05,
+        bevel=0.1,
+        depth=0.25,
+        fill=0,
+        chips=0,
+        tilt=0.5,
+        variety=1,
+        shading=0.3,
+        shuffle=0,
+    )
+    framed = draw(
+        "merge",
+        _fitted(draw, "inset", "markings", "lights"),
+        bay,
+        draw("lottery"),
+        level=(0.5, 0.65),
+        softness=0.005,
+    )
+    plated = draw(
+        "pave",
+        _panels(draw, [1, 2]),
+        framed,
+        gap=0.012,
+        bevel=0.04,
+        depth=0.06,
+        fill=0,
+        chips=0,
+        tilt=0.05,
+        variety=0.6,
+        shuffle=0,
+    )
     return _worn(draw, plated)
 
 
 def honeycomb(draw: Draw) -> Node:
     sheet = _fitted(draw, "inset", draw.pick("vents", "hatch", "inset"), "inset")
-    lit = draw("lights", sheet, start=0.7, portion=(0.2, 0.45), margin=(0.06, 0.12), shape=[2, 2, 3], width=(0.025, 0.045))
+    lit = draw(
+        "lights",
+        sheet,
+        start=0.7,
+        portion=(0.2, 0.45),
+        margin=(0.06, 0.12),
+        shape=2,
+        width=(0.025, 0.045),
+    )
     return _worn(draw, _plated(draw, draw("hexagons", columns=[3, 5, 5, 7], direction=[0, 1]), lit))
 
 
 def deck(draw: Draw) -> Node:
-    grid = draw("split", draw("bricks", rows=(3, 6), length=[1, 3, 6], bond=[0, 1, 2], direction=[0, 1]), chance=0.6)
-    sheet = _fitted(draw, "vents", "lights", draw.pick("markings", "inset"), draw.pick("hatch", "vents"))
-    return _worn(draw, _plated(draw, draw("corners", grid, radius=(0.15, 0.3), chamfer=1), sheet))
+    grid = draw(
+        "split",
+        draw("bricks", rows=(4, 7), length=[1, 2, 3], bond=[0, 1, 2], direction=[0, 1]),
+        chance=0.6,
+    )
+    sheet = _fitted(
+        draw, "vents", "lights", draw.pick("markings", "inset"), draw.pick("hatch", "vents")
+    )
+    return _worn(draw, _plated(draw, draw("corners", grid, radius=(0.08, 0.2), chamfer=1), sheet))
 
 
 STYLES = (hull, hull, hull, machinery, machinery, honeycomb, deck)

@@ -10,71 +10,139 @@ ROCK = Substance(
     (0.7, 0.92),
 )
 SANDSTONE = Substance(
-    "7a4228 b06e42 d9ac7c, 8a6c44 bf9f6c e3cfa2, 66352a 9c5a42 c4906e, 857a68 b5a890 ded4be,"
+    "7a4e36 a87650 d1ad84, 8a6c44 bf9f6c e3cfa2, 664034 94634e bd9478, 857a68 b5a890 ded4be,"
     "5c4a3e a8784c d6bc94",
     (0.8, 0.95),
 )
 GRANITE = Substance(
     "232325 77767a aaa8a6 d6d3ce, 29252a 8f6e62 bf9c8a d9cbc0, 202224 3c4044 5c6266 a8adb0,"
-    "2e2a26 94846c c4b69c e0d8c6, 262222 6e3a32 9c5c4c b8a098",
+    "2e2a26 94846c c4b69c e0d8c6, 262222 664842 94705f b8a098",
     (0.3, 0.75),
 )
 
 
 def _facets(draw: Draw, repeats: float, stretch: float = 1) -> Node:
     """Broken planes at three scales."""
-    coarse, middle, fine = (draw("cells", repeats=repeats * k, stretch=stretch, shape=3) for k in (1, 2.4, 6))
-    planes = draw("detail", draw("detail", coarse, middle, amount=(0.3, 0.5)), fine, amount=(0.08, 0.16))
-    rough = draw("detail", draw.warped(planes, (0.2, 0.4)), draw.clouds(repeats * 1.5, 0.55), amount=0.35)
+    coarse, middle, fine = (
+        draw("cells", repeats=repeats * k, stretch=stretch, shape=3) for k in (1, 2.4, 6)
+    )
+    planes = draw(
+        "detail", draw("detail", coarse, middle, amount=(0.3, 0.5)), fine, amount=(0.08, 0.16)
+    )
+    rough = draw(
+        "detail", draw.warped(planes, (0.2, 0.4)), draw.clouds(repeats * 1.5, 0.55), amount=0.35
+    )
     return rough
 
 
 def _face(draw: Draw, slope: tuple[float, float] = (0.08, 0.2)) -> Node:
     """The surface of one block."""
     relief = draw.pick(_facets(draw, draw.number((6, 11))), draw.clouds((8, 14), (0.52, 0.62)))
-    return draw("skin", draw.clouds((4, 9), (0.68, 0.8)), relief, slope=slope, link=(0.1, 0.5), grain=(0.3, 0.55))
+    return draw(
+        "skin",
+        draw.clouds((4, 9), (0.68, 0.8)),
+        relief,
+        slope=slope,
+        link=(0.1, 0.5),
+        grain=(0.3, 0.55),
+    )
 
 
 def cliff(draw: Draw) -> Node:
     draw.base, draw.meters = draw.pick(ROCK, ROCK, SANDSTONE), 4
     relief = _facets(draw, draw.number((3, 6)), draw.pick(1, 1, 0.45, 2, 3))
-    rock = draw("skin", draw.clouds(gain=(0.7, 0.82)), relief, slope=(0.22, 0.36), link=(0.3, 0.7), grain=(0.4, 0.6))
+    rock = draw(
+        "skin",
+        draw.clouds(gain=(0.7, 0.82)),
+        relief,
+        slope=(0.22, 0.36),
+        link=(0.3, 0.7),
+        grain=(0.4, 0.6),
+    )
     return draw.weathered(rock)
 
 
 def strata(draw: Draw) -> Node:
     draw.base, draw.meters = draw.pick(SANDSTONE, SANDSTONE, ROCK), 4
-    beds = draw("flow", draw("noise", repeats=(7, 14), stretch=12, octaves=5, gain=0.6), amount=(0.15, 0.5), stretch=2)
+    beds = draw(
+        "flow",
+        draw("noise", repeats=(7, 14), stretch=5, octaves=5, gain=0.6),
+        amount=(0.15, 0.5),
+        stretch=2,
+    )
     ledges = draw("terrace", beds, steps=(3, 6), sharpness=(0.5, 0.8))
-    relief = draw("detail", ledges, _facets(draw, draw.number((6, 12)), 3), amount=(0.5, 0.9))
-    rock = draw("skin", draw("detail", beds, draw.clouds(), amount=0.5), relief, slope=(0.3, 0.45), link=0.3, grain=(0.4, 0.6))
+    relief = draw("detail", ledges, _facets(draw, draw.number((6, 10)), 2), amount=(0.9, 1.4))
+    rock = draw(
+        "skin",
+        draw("detail", beds, draw.clouds(), amount=0.5),
+        relief,
+        slope=(0.3, 0.45),
+        link=0.3,
+        grain=(0.4, 0.6),
+    )
     return draw.weathered(rock, 0.25)
 
 
 def slate(draw: Draw) -> Node:
     draw.base = ROCK
-    sheets = draw("terrace", draw.warped(draw("noise", repeats=(3, 5), stretch=(1, 2.5), octaves=7, gain=0.52)), steps=(5, 10), sharpness=(0.8, 0.92))
-    rock = draw("skin", draw.clouds(gain=0.75), sheets, slope=(0.1, 0.2), link=(0.3, 0.8), grain=(0.35, 0.5))
+    beds = draw("noise", repeats=(3, 5), stretch=(1, 2), octaves=6, gain=0.42)
+    sheets = draw("terrace", draw("detail", beds, _facets(draw, 5), amount=0.5), steps=(4, 7), sharpness=(0.75, 0.88))
+    rock = draw("skin", draw.clouds(gain=0.85), sheets, slope=(0.22, 0.36), link=(0.7, 1), grain=(0.45, 0.6))
     return draw.weathered(draw("carve", rock, draw.cracks(), slope=0.5), 0.5)
 
 
 def granite(draw: Draw) -> Node:
     draw.base, draw.meters = GRANITE, 1
     tone = draw("detail", draw.speckle(), draw.clouds((8, 20)), amount=(0.4, 0.9))
-    return draw("skin", tone, _facets(draw, draw.number((2, 4))), slope=(0.06, 0.18), link=0.1, grain=(0.3, 0.5))
+    return draw(
+        "skin",
+        tone,
+        _facets(draw, draw.number((2, 4))),
+        slope=(0.06, 0.18),
+        link=0.1,
+        grain=(0.3, 0.5),
+    )
 
 
 def flagstones(draw: Draw) -> Node:
     draw.base, draw.joint = draw.pick(ROCK, ROCK, SANDSTONE), draw.pick(MORTAR, SOIL)
-    layout = draw("bend", draw("stones", repeats=(4, 7), stretch=(1, 1.5), rounding=(0.015, 0.04)), repeats=6, amount=(0.1, 0.25))
-    paving = draw("pave", layout, _face(draw), gap=(0.015, 0.04), bevel=(0.04, 0.08), depth=(0.05, 0.09), chips=(0.1, 0.35), tilt=(0.2, 0.5), variety=(0.4, 0.9))
+    layout = draw(
+        "bend",
+        draw("stones", repeats=(4, 7), stretch=(1, 1.5), rounding=(0.015, 0.04)),
+        repeats=6,
+        amount=(0.1, 0.25),
+    )
+    paving = draw(
+        "pave",
+        layout,
+        _face(draw),
+        gap=(0.015, 0.04),
+        bevel=(0.04, 0.08),
+        depth=(0.05, 0.09),
+        chips=(0.1, 0.35),
+        tilt=(0.2, 0.5),
+        variety=(0.4, 0.9),
+    )
     return draw.weathered(paving, 0.5)
 
 
 def cobbles(draw: Draw) -> Node:
     draw.base, draw.joint = ROCK, draw.pick(MORTAR, SOIL, SOIL)
-    layout = draw("stones", repeats=(7, 13), stretch=(1, 1.6), jitter=(0.6, 0.9), rounding=(0.06, 0.11))
-    paving = draw("pave", draw("bend", layout, repeats=8, octaves=2, amount=0.25), _face(draw, (0.04, 0.09)), gap=(0.015, 0.045), bevel=(0.2, 0.33), depth=(0.2, 0.3), fill=(0.1, 0.4), chips=0.08, tilt=(0.3, 0.6), variety=(0.6, 1.1))
+    layout = draw(
+        "stones", repeats=(7, 13), stretch=(1, 1.6), jitter=(0.6, 0.9), rounding=(0.06, 0.11)
+    )
+    paving = draw(
+        "pave",
+        draw("bend", layout, repeats=8, octaves=2, amount=0.25),
+        _face(draw, (0.04, 0.09)),
+        gap=(0.015, 0.045),
+        bevel=(0.2, 0.33),
+        depth=(0.2, 0.3),
+        fill=(0.1, 0.4),
+        chips=0.08,
+        tilt=(0.3, 0.6),
+        variety=(0.6, 1.1),
+    )
     return draw.weathered(paving, 0.5)
 
 
@@ -84,9 +152,22 @@ def wall(draw: Draw) -> Node:
         layout = draw("stones", repeats=(9, 16), stretch=(2, 3.2), rounding=(0.03, 0.06))
     else:
         courses = draw("bricks", rows=(4, 8), length=(1.6, 3), bond=2)
-        layout = draw("corners", draw("split", courses, times=[1, 2], chance=(0.4, 0.7)), radius=(0.15, 0.35))
+        layout = draw(
+            "corners", draw("split", courses, times=[1, 2], chance=(0.4, 0.7)), radius=(0.15, 0.35)
+        )
     blocks = draw("bend", layout, repeats=(5, 8), amount=(0.12, 0.28))
-    laid = draw("pave", blocks, _face(draw, (0.16, 0.28)), gap=(0.015, 0.04), bevel=(0.1, 0.2), depth=(0.14, 0.24), fill=(0.05, 0.4), chips=(0.2, 0.5), tilt=(0.3, 0.7), variety=(0.5, 1))
+    laid = draw(
+        "pave",
+        blocks,
+        _face(draw, (0.16, 0.28)),
+        gap=(0.015, 0.04),
+        bevel=(0.1, 0.2),
+        depth=(0.14, 0.24),
+        fill=(0.05, 0.4),
+        chips=(0.2, 0.5),
+        tilt=(0.3, 0.7),
+        variety=(0.5, 1),
+    )
     return draw.weathered(laid, 0.5)
 
 

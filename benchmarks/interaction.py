@@ -1,0 +1,139 @@
+"""What an artist waits for, through the operators and the command line."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import bpy
+import numpy as np
+from timing import seconds, summary
+from trees import evolved_tree
+
+import evoloom
+from evoloom.blender_data import grid, previews
+from evoloom.evo_core import render
+from evoloom.evo_core.kinds import KINDS
+from evoloom.evo_core.kinds.art import Art
+
+ops = bpy.ops.evoloom
+
+_START = """
+import time, bpy
+start = time.perf_counter()
+import evoloom
+evoloom.register()
+enabled = time.perf_counter()
+from evoloom.blender_data import editing, previews
+scene = bpy.context.scene
+previews.render(scene, map(previews.Wish, editing.current(scene).grid.cells.keys()))
+print(enabled - start, time.perf_counter() - enabled)
+evoloom.unregister()
+"""
+_MEASURED = """
+import resource, sys
+from evoloom import cli
+assert cli.main(sys.argv[1:]) == 0
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+"""
+
+
+def report(name, figure):
+    print(f"| {name} | {figure} |", flush=True)
+
+
+def python(script, *arguments, **variables):
+    command = [sys.executable, "-c", script, *map(str, arguments)]
+    output = subprocess.check_output(command, text=True, env=os.environ | variables)
+    return [float(word) for word in output.splitlines()[-1].split()]
+
+
+def show_grid():
+    scene = bpy.context.scene
+    previews.render(scene, map(previews.Wish, scene.evoloom.lineage.grid.cells.keys()))
+
+
+def mate(first, second, seed):
+    """From the click to fifteen finished thumbnails."""
+    ops.select(index=first)
+    ops.select(index=second)
+    return seconds(lambda: (ops.mate(seed=seed), show_grid()))
+
+
+def starting(folder):
+    runs = [python(_START, EVOLOOM_CACHE=str(folder / "kernels")) for _ in range(6)]
+    report("Enable the add-on", summary([enable for enable, _ in runs[1:]]))
+    report("First grid ever, compiling", f"{runs[0][1]:.1f} s")
+    report("First grid, warm cache", summary([first for _, first in runs[1:]]))
+
+
+def art(folder):
+    scene, rng = bpy.context.scene, np.random.default_rng(0)
+    scene.evoloom.kind = "art"
+    for nodes in (50, 500, 5000):
+        times = []
+        for seed in range(8):
+            grid.load(scene, [Art(evolved_tree(nodes, rng)) for _ in range(2)])
+            show_grid()
+            times.append(mate(0, 1, seed))
+        report(f"Mate Art, {nodes:,} nodes", summary(times))
+    ops.starters()
+    times = [mate(*map(int, rng.choice(range(2, 15), 2, False)), seed) for seed in range(510)]
+    report("Mate Art, generations 11 to 30", summary(times[10:30]))
+    report("Mate Art, generations 491 to 510", summary(times[490:]))
+    report("Apply Art, 2048 px", summary([seconds(ops.apply) for _ in range(3)]))
+
+
+def materials(folder):
+    settings = bpy.context.scene.evoloom
+    settings.kind = "material"
+    drawing, mating, applying, exporting, commands = [], [], [], {2048: [], 4096: []}, []
+    for number, (family, _) in enumerate(KINDS["material"].families):
+        settings.material.family = family
+        drawing.append(seconds(lambda: (ops.randomize(seed=7), show_grid())))
+        mating += [mate(2 + seed, 7 + seed, seed) for seed in range(3)]
+        applying.append(seconds(ops.apply))
+        for size, times in exporting.items():
+            out = str(folder / f"{number}-{size}")
+            times.append(seconds(lambda: ops.export_maps(directory=out, size=size)))  # noqa: B023
+        ops.save_genome(filepath=str(folder / family))
+        command = [
+            "render",
+            folder / f"{family}.genome.json",
+            "--size",
+            4096,
+            "--out",
+            folder / family,
+        ]
+        commands.append(python(_MEASURED, *command)[0])
+    report("Randomize materials", summary(drawing))
+    report("Mate materials", summary(mating))
+    report("Apply a material, 2048 px", summary(applying))
+    for size, times in exporting.items():
+        report(f"Export Maps, {size} px", summary(times))
+    report("`render` of a material, 4096 px: most memory", f"{max(commands) / 1024:.0f} MB")
+
+
+def batches(folder):
+    for kind in KINDS:
+        command = ["batch", "--kind", kind, "--count", 60, "--size", 512, "--out", folder / kind]
+        taken = seconds(lambda: python(_MEASURED, *command))  # noqa: B023
+        report(f"`batch` of 60 at 512 px, {kind}, whole command", f"{taken:.1f} s")
+
+
+def main():
+    parts = {part.__name__: part for part in (starting, art, materials, batches)}
+    render(Art(("x",)), 8)
+    evoloom.register()
+    print("| Action | Median |\n|---|---|")
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            for name in sys.argv[1:] or parts:
+                parts[name](Path(folder))
+    finally:
+        evoloom.unregister()
+
+
+if __name__ == "__main__":
+    main()

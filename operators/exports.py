@@ -1,0 +1,114 @@
+"""Take a candidate out of this file: as a set of maps, or as an asset."""
+
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.types import Context, Event
+
+from ..blender_data import paths
+from ..evo_core import presets
+from ..evo_core.errors import InputError
+from .base import JobOperator, Status, Steps
+from .files import path_property, side_property
+
+
+class WritesMaps:
+    """The properties of an `exports.Output`."""
+
+    preset: EnumProperty(
+        name="Preset",
+        description="The program that the maps are for",
+        items=[(name, each.label, each.description) for name, each in presets.PRESETS.items()],
+    )
+    size: side_property("Size", 2048)
+    template: StringProperty(
+        name="File Names",
+        description="{name}, {map} and {size} are filled in",
+        default=presets.DEFAULT_TEMPLATE,
+    )
+    height_format: EnumProperty(
+        name="Height",
+        items=[("png", "16-Bit PNG", ""), ("exr", "32-Bit EXR", "")],
+    )
+    overwrite: BoolProperty(
+        name="Overwrite", description="Replace files of the same names", options={"SKIP_SAVE"}
+    )
+
+    def output(self) -> Any:
+        from ..blender_data.exports import Output
+        from ..evo_core.limits import width_and_height
+
+        return Output(width_and_height(self.size), None, self.preset, self.template, self.height_format)
+
+
+class EVOLOOM_OT_export_maps(WritesMaps, JobOperator):
+    """Save the active candidate's texture maps, packed for a game engine or for Blender"""
+
+    bl_idname = "evoloom.export_maps"
+    bl_label = "Export Maps"
+    bl_options = set()
+
+    directory: path_property("DIR_PATH")
+    name: StringProperty(name="Name", description="What {name} stands for", options={"SKIP_SAVE"})
+
+    def invoke(self, context: Context, event: Event) -> Status:
+        self.name = self.name or paths.suggested_name(context.scene)
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def steps(self, context: Context) -> Steps:
+        from dataclasses import asdict
+
+        from ..blender_data import editing
+        from ..evo_core.formats import genome_file, ownership
+
+        genome, output = editing.active_genome(context.scene), self.output()
+        folder = paths.resolve(self.directory)
+        name = presets.safe_name(self.name or paths.suggested_name(context.scene))
+        job = ownership.job_id("render", genome_file.dumps(genome), asdict(output))
+        files = output.maps(genome, folder, name)
+        missing = ownership.still_to_write(files, job, self.overwrite)
+        yield from output.write(genome, folder, name, missing, job, None)
+        return f"{len(files)} maps are in {folder}"
+
+
+# Blender keeps no reference to the strings of dynamic items.
+_library_items: list[tuple[str, str, str]] = []
+
+
+def _libraries(_operator: object, _context: Context) -> list[tuple[str, str, str]]:
+    libraries = bpy.context.preferences.filepaths.asset_libraries
+    _library_items[:] = [(each.name, each.name, each.path) for each in libraries if each.path and not getattr(each, "use_remote_url", False)]
+    return _library_items
+
+
+class EVOLOOM_OT_save_asset(JobOperator):
+    """Save the active candidate to an asset library, as a material with its preview"""
+
+    bl_idname = "evoloom.save_asset"
+    bl_label = "Save as Asset"
+    bl_options = set()
+
+    name: StringProperty(name="Name", options={"SKIP_SAVE"})
+    library: EnumProperty(name="Library", items=_libraries)
+    size: side_property("Size", 2048)
+    directory: StringProperty(description="A folder to use instead", options={"HIDDEN", "SKIP_SAVE"})
+
+    def invoke(self, context: Context, event: Event) -> Status:
+        self.name = self.name or paths.suggested_name(context.scene)
+        return set(context.window_manager.invoke_props_dialog(self, confirm_text="Save"))
+
+    def steps(self, context: Context) -> Steps:
+        from ..blender_data import assets, editing
+
+        if not self.directory and not _libraries(self, context):
+            raise InputError("add an asset library in Preferences first")
+        folder = self.directory or context.preferences.filepaths.asset_libraries[self.library].path
+        genome = editing.active_genome(context.scene)
+        name = self.name.strip() or paths.suggested_name(context.scene)
+        path = yield from assets.save(genome, paths.resolve(folder), name, self.size)
+        return f"Saved {path}"
+
+
+CLASSES = (EVOLOOM_OT_export_maps, EVOLOOM_OT_save_asset)

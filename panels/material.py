@@ -1,0 +1,43 @@
+"""The Material kind's panels."""
+
+from bpy.types import Context
+
+from ..evo_core.kinds import KINDS
+from . import actions
+from .sidebar import Section
+
+
+class Steer(Section):
+    bl_label = "Locks"
+    kind = "material"
+
+    def draw(self, context: Context) -> None:
+        layout, material = self.layout, context.scene.evoloom.material
+        layout.label(text="Vary")
+        layout.row().prop(material, "vary", expand=True)
+        flow = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for section in KINDS["material"].sections:
+            locked = getattr(material, f"lock_{section}")
+            flow.prop(material, f"lock_{section}", icon="LOCKED" if locked else "UNLOCKED")
+
+
+class Edit(Section):
+    bl_label = "Edit"
+    kind = "material"
+
+    def draw(self, context: Context) -> None:
+        layout, settings = self.layout, context.scene.evoloom
+        material = settings.material
+        column = layout.column(align=True)
+        column.prop(material, "meters")
+        column.prop(material, "relief_mm")
+        row = layout.row(align=True)
+        for index, item in enumerate(material.bl_rna.properties["substance"].enum_items):
+            button = row.row(align=True)
+            button.active = material.substances_in_use[index]
+            button.prop_enum(material, "substance", item.identifier)
+        actions.draw_ramp(layout, settings)
+        layout.prop(material, "roughness")
+        layout.prop(material, "metallic")
+        if material.has_lights:
+            layout.row().prop(material, "glow")
