@@ -21,7 +21,10 @@ def save(genome: Genome, folder: Path, name: str, size: int) -> Job[Path]:
     groups_before = set(bpy.data.node_groups.keys())
     textures = yield from texture_sets.make(genome, size, name)
     stem = presets.safe_name(name)
-    names = (folder / (f"{stem} {number}.blend" if number > 1 else f"{stem}.blend") for number in count(1))
+    names = (
+        folder / (f"{stem} {number}.blend" if number > 1 else f"{stem}.blend")
+        for number in count(1)
+    )
     path = next(each for each in names if not each.exists())
     material = materials.build(genome, textures, Placement())
     # The asset gets its plain name even where the open file already uses it.
@@ -42,5 +45,11 @@ def save(genome: Genome, folder: Path, name: str, size: int) -> Job[Path]:
         if namesake:
             namesake.name = name
         textures.discard()
-        bpy.data.batch_remove([each for each in bpy.data.node_groups if each.name not in groups_before and not each.users])
+        bpy.data.batch_remove(
+            [
+                each
+                for each in bpy.data.node_groups
+                if each.name not in groups_before and not each.users
+            ]
+        )
     return path

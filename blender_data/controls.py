@@ -73,7 +73,10 @@ class MaterialControls(Controls):
         panel.substance_in_ramp = index = SUBSTANCES.index(panel.substance)
         panel.substances_in_use = [each in substances_in(tree) for each in range(len(SUBSTANCES))]
         panel.has_lights = has_lights(tree)
-        panel.roughness, panel.metallic = genome.finish.roughness[index], genome.finish.metallic[index]
+        panel.roughness, panel.metallic = (
+            genome.finish.roughness[index],
+            genome.finish.metallic[index],
+        )
         panel.meters, panel.relief_mm = genome.scale
         panel.glow = genome.palette.glow
         ramp.show(settings, genome.palette.ramps[index])
@@ -82,7 +85,11 @@ class MaterialControls(Controls):
         panel = settings.material
 
         def with_substance(values: tuple[Any, ...], value: Any) -> tuple[Any, ...]:
-            return (*values[: panel.substance_in_ramp], value, *values[panel.substance_in_ramp + 1 :])
+            return (
+                *values[: panel.substance_in_ramp],
+                value,
+                *values[panel.substance_in_ramp + 1 :],
+            )
 
         if gene == "palette":
             ramps = with_substance(genome.palette.ramps, ramp.read(settings))

@@ -49,15 +49,27 @@ class Output:
         return [folder / f"{name}.png", *self.maps(genome, folder, name)]
 
     def write(
-        self, genome: Genome, folder: Path, name: str, only: Collection[Path], job: str, threads: int | None
+        self,
+        genome: Genome,
+        folder: Path,
+        name: str,
+        only: Collection[Path],
+        job: str,
+        threads: int | None,
     ) -> Job[None]:
-        maps = {path: each for path, each in self.maps(genome, folder, name).items() if path in only}
+        maps = {
+            path: each for path, each in self.maps(genome, folder, name).items() if path in only
+        }
         split, picture = 0.7 if maps else 0.0, folder / f"{name}.png"
         if maps:
             strips = pbr.strips(rendering.sheet_of(genome, self.size), self.samples, threads)
-            yield from stage(write_maps(strips, maps, self.size, notes(genome, job), threads), 0, split)
+            yield from stage(
+                write_maps(strips, maps, self.size, notes(genome, job), threads), 0, split
+            )
         if picture in only:
-            yield from stage(write_picture(genome, picture, self.size, self.samples, threads, job), split, 1)
+            yield from stage(
+                write_picture(genome, picture, self.size, self.samples, threads, job), split, 1
+            )
 
 
 def write_maps(
@@ -71,7 +83,13 @@ def write_maps(
     """A strip at a time, so that no whole map is ever in memory."""
     prepare_folder(next(iter(files)).parent)
     described = [
-        ImageFile(path, len(texture.channels), not texture.is_color, 16 if texture.name == "height" else 8, notes)
+        ImageFile(
+            path,
+            len(texture.channels),
+            not texture.is_color,
+            16 if texture.name == "height" else 8,
+            notes,
+        )
         for path, texture in files.items()
     ]
     with image_files.writing(described, size, threads) as write_rows:
@@ -108,4 +126,6 @@ def write_picture(
 
 
 def notes(genome: Genome, job: str = "") -> dict[str, str]:
-    return ({png_text.JOB_KEY: job} if job else {}) | {png_text.GENOME_KEY: genome_file.dumps(genome)}
+    return ({png_text.JOB_KEY: job} if job else {}) | {
+        png_text.GENOME_KEY: genome_file.dumps(genome)
+    }

@@ -58,12 +58,17 @@ def check_suffix(path: Path) -> None:
 def writing(
     files: Sequence[ImageFile], size: tuple[int, int], threads: int | None
 ) -> Iterator[Callable[[Sequence[Planes]], None]]:
-    """Give a function that takes the next rows of each file. The files appear together, complete."""
+    """Give a function that takes the next rows of each file. The files appear once complete."""
     with ExitStack() as renames, ExitStack() as handles:
-        writers = [_Writer(file, size, renames.enter_context(replacing(file.path)), handles) for file in files]
+        writers = [
+            _Writer(file, size, renames.enter_context(replacing(file.path)), handles)
+            for file in files
+        ]
 
         def write_rows(rows: Sequence[Planes]) -> None:
-            map_at_once(lambda pair: pair[0].write(pair[1]), list(zip(writers, rows, strict=True)), threads)
+            map_at_once(
+                lambda pair: pair[0].write(pair[1]), list(zip(writers, rows, strict=True)), threads
+            )
 
         yield write_rows
         for writer in writers:
@@ -83,7 +88,9 @@ def write_picture(path: Path, pixels: Floats, notes: Mapping[str, str]) -> Job[N
 
 
 class _Writer:
-    def __init__(self, file: ImageFile, size: tuple[int, int], temporary: Path, handles: ExitStack) -> None:
+    def __init__(
+        self, file: ImageFile, size: tuple[int, int], temporary: Path, handles: ExitStack
+    ) -> None:
         check_suffix(file.path)
         oiio = open_image_io()
         suffix = file.path.suffix.lower()
@@ -108,7 +115,9 @@ class _Writer:
 
     def write(self, planes: Planes) -> None:
         file, top = self.file, self.rows_written
-        band = np.empty((*planes[0].shape, len(planes)), "float32" if self.is_exr else f"uint{file.bits}")
+        band = np.empty(
+            (*planes[0].shape, len(planes)), "float32" if self.is_exr else f"uint{file.bits}"
+        )
         for channel, plane in enumerate(planes):
             if not self.is_exr:
                 scaled = plane * np.float32(2**file.bits - 1) + np.float32(0.5)

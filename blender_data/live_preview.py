@@ -18,7 +18,12 @@ _SIZE = 512
 
 def show(scene: bpy.types.Scene, genome: Genome) -> None:
     obj = bpy.context.view_layer.objects.active
-    if obj is None or not obj.select_get() or not targets.can_take_material(obj) or obj.type == "META":
+    if (
+        obj is None
+        or not obj.select_get()
+        or not targets.can_take_material(obj)
+        or obj.type == "META"
+    ):
         clear(scene)
         return
     shown = genome_file.digest(genome_file.dumps(genome))
@@ -44,14 +49,20 @@ def clear(scene: bpy.types.Scene) -> None:
             obj.modifiers.remove(modifier)
     # Also those whose object or modifier the artist has deleted.
     for group in [each for each in bpy.data.node_groups if _SHOWS in each and not each.users]:
-        used = [node.inputs["Material"].default_value for node in group.nodes if node.type == "SET_MATERIAL"]
+        used = [
+            node.inputs["Material"].default_value
+            for node in group.nodes
+            if node.type == "SET_MATERIAL"
+        ]
         bpy.data.node_groups.remove(group)
         for material in used:
             slots.retire(material)
 
 
 def _modifiers(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
-    return [each for each in obj.modifiers if each.type == "NODES" and _SHOWS in (each.node_group or ())]
+    return [
+        each for each in obj.modifiers if each.type == "NODES" and _SHOWS in (each.node_group or ())
+    ]
 
 
 def _swapping_group(material: bpy.types.Material, slot: int) -> bpy.types.NodeTree:
@@ -60,7 +71,14 @@ def _swapping_group(material: bpy.types.Material, slot: int) -> bpy.types.NodeTr
         tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
     geometry = nodes.add(tree, "NodeGroupInput", (-400, 0)).outputs[0]
     index = nodes.add(tree, "GeometryNodeInputMaterialIndex", (-600, -150)).outputs[0]
-    in_slot = nodes.add(tree, "ShaderNodeMath", (-400, -150), {0: index, 1: slot, 2: 0.1}, operation="COMPARE")
-    swap = nodes.add(tree, "GeometryNodeSetMaterial", (-200, 0), {"Geometry": geometry, "Selection": in_slot.outputs[0], "Material": material})
+    in_slot = nodes.add(
+        tree, "ShaderNodeMath", (-400, -150), {0: index, 1: slot, 2: 0.1}, operation="COMPARE"
+    )
+    swap = nodes.add(
+        tree,
+        "GeometryNodeSetMaterial",
+        (-200, 0),
+        {"Geometry": geometry, "Selection": in_slot.outputs[0], "Material": material},
+    )
     nodes.add(tree, "NodeGroupOutput", (0, 0), {0: swap.outputs[0]})
     return tree

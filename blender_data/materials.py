@@ -14,7 +14,12 @@ from . import compat, fingerprints, nodes, placement, slots, targets, texture_se
 from .placement import Placement
 from .texture_sets import TextureSet
 
-_SOCKETS = {"basecolor": "Base Color", "metallic": "Metallic", "roughness": "Roughness", "emission": "Emission Color"}
+_SOCKETS = {
+    "basecolor": "Base Color",
+    "metallic": "Metallic",
+    "roughness": "Roughness",
+    "emission": "Emission Color",
+}
 # The name by which Blender's glTF exporter finds ambient occlusion.
 _OCCLUSION_GROUP = "glTF Material Output"
 
@@ -54,22 +59,38 @@ def build(genome: Genome, textures: TextureSet, where: Placement) -> bpy.types.M
     material = compat.new_material("Evoloom")
     material[targets.GENOME_PROPERTY] = genome_file.dumps(genome)
     material.diffuse_color = (*textures.means["basecolor"], 1.0)
-    (material.roughness,), (material.metallic,) = textures.means["roughness"], textures.means["metallic"]
+    (material.roughness,), (material.metallic,) = (
+        textures.means["roughness"],
+        textures.means["metallic"],
+    )
     tree, by_uvs = material.node_tree, where.coordinates == "UV"
 
     coordinates = nodes.add(tree, "ShaderNodeTexCoord", (-1250, 0)).outputs[where.coordinates]
-    mapping = nodes.add(tree, "ShaderNodeMapping", (-1050, 0), {"Vector": coordinates, "Scale": where.scale})
-    shader = nodes.add(tree, "ShaderNodeBsdfPrincipled", (-100, 0), {"Roughness": material.roughness, "Metallic": material.metallic})
+    mapping = nodes.add(
+        tree, "ShaderNodeMapping", (-1050, 0), {"Vector": coordinates, "Scale": where.scale}
+    )
+    shader = nodes.add(
+        tree,
+        "ShaderNodeBsdfPrincipled",
+        (-100, 0),
+        {"Roughness": material.roughness, "Metallic": material.metallic},
+    )
     nodes.add(tree, "ShaderNodeOutputMaterial", (220, 0), {"Surface": shader.outputs[0]})
     relief = get_kind(genome.kind).physical_size(genome)[1] * where.width
 
     order = [name for name in (*_SOCKETS, "normal", "height", "ao") if name in textures.images]
     for row, name in enumerate(order):
         image = nodes.add(
-            tree, "ShaderNodeTexImage", (-750, -300 * row), {"Vector": mapping.outputs[0]},
-            image=textures.images[name], name=name, projection="FLAT" if by_uvs else "BOX", projection_blend=0.2,
+            tree,
+            "ShaderNodeTexImage",
+            (-750, -300 * row),
+            {"Vector": mapping.outputs[0]},
+            image=textures.images[name],
+            name=name,
+            projection="FLAT" if by_uvs else "BOX",
+            projection_blend=0.2,
             extension="REPEAT" if textures.repeats else "MIRROR",
-        )  # fmt: skip
+        )
         color, beside = image.outputs["Color"], (-400, -300 * row)
         if name in _SOCKETS:
             tree.links.new(color, shader.inputs[_SOCKETS[name]])
@@ -80,13 +101,21 @@ def build(genome: Genome, textures: TextureSet, where: Placement) -> bpy.types.M
             tree.links.new(normal.outputs[0], shader.inputs["Normal"])
         elif name == "height" and by_uvs:
             # Ready, but not linked: the normal map already shows this relief.
-            nodes.add(tree, "ShaderNodeDisplacement", beside, {"Height": color, "Scale": relief}, space="WORLD")
+            nodes.add(
+                tree,
+                "ShaderNodeDisplacement",
+                beside,
+                {"Height": color, "Scale": relief},
+                space="WORLD",
+            )
         elif name == "height":
             # A box projection has no tangents for a normal map.
             bump = nodes.add(tree, "ShaderNodeBump", beside, {"Height": color, "Distance": relief})
             tree.links.new(bump.outputs[0], shader.inputs["Normal"])
         elif name == "ao":
-            nodes.add(tree, "ShaderNodeGroup", beside, {"Occlusion": color}, node_tree=_occlusion_group())
+            nodes.add(
+                tree, "ShaderNodeGroup", beside, {"Occlusion": color}, node_tree=_occlusion_group()
+            )
     tree.nodes.active = tree.nodes["basecolor"]  # Solid view shows the active image.
     return material
 

@@ -6,7 +6,11 @@ import bpy
 
 
 def add(
-    tree: bpy.types.NodeTree, idname: str, at: tuple[float, float], inputs: dict[Any, Any] | None = None, **settings: Any
+    tree: bpy.types.NodeTree,
+    idname: str,
+    at: tuple[float, float],
+    inputs: dict[Any, Any] | None = None,
+    **settings: Any,
 ) -> bpy.types.Node:
     """Each input, by name or index, is a socket to link from or a value."""
     node = tree.nodes.new(idname)

@@ -23,9 +23,13 @@ def on(obj: bpy.types.Object, meters: float | None) -> Placement:
         return Placement("Generated", width=_rounded(max(obj.dimensions)))
     width = meters / bpy.context.scene.unit_settings.scale_length
     if spans is None:
-        return Placement("Object", tuple(_rounded(abs(s) / width) for s in obj.matrix_world.to_scale()), width)
+        return Placement(
+            "Object", tuple(_rounded(abs(s) / width) for s in obj.matrix_world.to_scale()), width
+        )
     # Where the UVs wrap around, as on a cylinder, only whole repeats hide the seam.
-    repeats = (max(round(span / width), 1) if wraps else _rounded(span / width) for span, wraps in spans)
+    repeats = (
+        max(round(span / width), 1) if wraps else _rounded(span / width) for span, wraps in spans
+    )
     return Placement("UV", (*repeats, 1.0), width)
 
 
@@ -34,7 +38,9 @@ def _rounded(number: float) -> float:
     return float(f"{number:.3g}")
 
 
-def _read(collection: bpy.types.bpy_prop_collection, name: str, width: int, dtype: type) -> np.ndarray:
+def _read(
+    collection: bpy.types.bpy_prop_collection, name: str, width: int, dtype: type
+) -> np.ndarray:
     values: np.ndarray = np.empty((len(collection), width), dtype)
     collection.foreach_get(name, values.ravel())
     return values
@@ -57,7 +63,9 @@ def _uv_spans(obj: bpy.types.Object) -> list[tuple[float, bool]] | None:
         if mesh != obj.data:
             bpy.data.meshes.remove(mesh)
     corners = corners[:: len(corners) // 50_000 + 1]
-    sides, steps = (each[:, 1:] - each[:, :1] for each in (positions[vertices[corners]], uvs[corners]))
+    sides, steps = (
+        each[:, 1:] - each[:, :1] for each in (positions[vertices[corners]], uvs[corners])
+    )
     area = np.abs(np.linalg.det(steps)).sum()
     if area < 1e-9:
         return None
@@ -65,5 +73,10 @@ def _uv_spans(obj: bpy.types.Object) -> list[tuple[float, bool]] | None:
     for axis in (0, 1):
         along = sides[:, 0] * steps[:, 1, [1 - axis]] - sides[:, 1] * steps[:, 0, [1 - axis]]
         at_start, at_end = (vertices[np.abs(uvs[:, axis] - end) < 1e-4] for end in (0, 1))
-        spans.append((float(np.linalg.norm(along, axis=1).sum() / area), len(np.intersect1d(at_start, at_end)) > 1))
+        spans.append(
+            (
+                float(np.linalg.norm(along, axis=1).sum() / area),
+                len(np.intersect1d(at_start, at_end)) > 1,
+            )
+        )
     return spans

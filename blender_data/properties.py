@@ -11,10 +11,10 @@ import bpy
 from bpy.props import (
     BoolProperty,
     BoolVectorProperty,
-    FloatVectorProperty,
     CollectionProperty,
     EnumProperty,
     FloatProperty,
+    FloatVectorProperty,
     IntProperty,
     PointerProperty,
     StringProperty,
@@ -164,10 +164,21 @@ class ArtSettings(PropertyGroup):
         soft_max=1.0,
     )
     relief: control(
-        FloatProperty, "relief", name="Relief", description="Raise the surface by the picture's value, in percent of its width",
-        min=0, max=MAX_RELIEF, soft_max=5, subtype="PERCENTAGE",
-    )  # fmt: skip
-    seamless: control(BoolProperty, "seamless", name="Seamless", description="Blend the borders so that the picture tiles")
+        FloatProperty,
+        "relief",
+        name="Relief",
+        description="Raise the surface by the picture's value, in percent of its width",
+        min=0,
+        max=MAX_RELIEF,
+        soft_max=5,
+        subtype="PERCENTAGE",
+    )
+    seamless: control(
+        BoolProperty,
+        "seamless",
+        name="Seamless",
+        description="Blend the borders so that the picture tiles",
+    )
 
     @property
     def enabled_functions(self) -> frozenset[str]:
@@ -234,17 +245,48 @@ class MaterialSettings(PropertyGroup):
             ("accent", "Accent", "Edit pebbles, markings or a second coat"),
         ],
     )
-    roughness: control(FloatProperty, "roughness", name="Roughness", description="Of the chosen substance", min=0, max=1, subtype="FACTOR")
-    metallic: control(BoolProperty, "metallic", name="Metallic", description="Make the chosen substance a metal")
-    glow: control(FloatVectorProperty, "glow", name="Lights", description="The color of the lights", min=0, max=1, subtype="COLOR")
+    roughness: control(
+        FloatProperty,
+        "roughness",
+        name="Roughness",
+        description="Of the chosen substance",
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+    metallic: control(
+        BoolProperty, "metallic", name="Metallic", description="Make the chosen substance a metal"
+    )
+    glow: control(
+        FloatVectorProperty,
+        "glow",
+        name="Lights",
+        description="The color of the lights",
+        min=0,
+        max=1,
+        subtype="COLOR",
+    )
     meters: control(
-        FloatProperty, "meters", name="Tile Size (m)", description="How many meters one tile covers",
-        default=1, min=MIN_METERS, max=MAX_METERS, soft_min=0.05, soft_max=10,
-    )  # fmt: skip
+        FloatProperty,
+        "meters",
+        name="Tile Size (m)",
+        description="How many meters one tile covers",
+        default=1,
+        min=MIN_METERS,
+        max=MAX_METERS,
+        soft_min=0.05,
+        soft_max=10,
+    )
     relief_mm: control(
-        FloatProperty, "relief_mm", name="Relief (mm)", description="From the height map's black to its white",
-        min=0, max=MAX_RELIEF_MM, soft_max=500, step=10,
-    )  # fmt: skip
+        FloatProperty,
+        "relief_mm",
+        name="Relief (mm)",
+        description="From the height map's black to its white",
+        min=0,
+        max=MAX_RELIEF_MM,
+        soft_max=500,
+        step=10,
+    )
     # Facts about the active genome, kept here because panels never parse one.
     substances_in_use: BoolVectorProperty(size=4)
     substance_in_ramp: IntProperty()
@@ -290,7 +332,9 @@ class Settings(PropertyGroup):
         subtype="FACTOR",
         options=set(),
     )
-    use_balls: BoolProperty(name="Balls", description="Show the grid on balls instead of flat", options=set())
+    use_balls: BoolProperty(
+        name="Balls", description="Show the grid on balls instead of flat", options=set()
+    )
     view: EnumProperty(
         name="View",
         description="How Preview, View Large and Save show the active candidate",

@@ -41,7 +41,7 @@ class _Survey:
 
     def __call__(self, maps: pbr.Maps) -> None:
         for name, pixels in maps.items():
-            self.ranges.setdefault(name, []).extend((pixels.min(), pixels.max()))
+            self.ranges.setdefault(name, []).extend((float(pixels.min()), float(pixels.max())))
             self.samples.setdefault(name, []).append(np.atleast_3d(pixels)[::7, ::7].copy())
 
     def is_even(self, name: str) -> bool:
@@ -58,9 +58,13 @@ def make(genome: Genome, size: int, name: str) -> Job[TextureSet]:
     sheet, survey = rendering.sheet_of(genome, size), _Survey()
     textures = presets.textures("blender", get_kind(genome.kind).map_names(genome))
     with tempfile.TemporaryDirectory() as folder:
-        files = {Path(folder, f"{presets.safe_name(name)} {each.name}.png"): each for each in textures}
+        files = {
+            Path(folder, f"{presets.safe_name(name)} {each.name}.png"): each for each in textures
+        }
         strips = pbr.strips(sheet, None, None)
-        yield from exports.write_maps(strips, files, (size, size), exports.notes(genome), watch=survey)
+        yield from exports.write_maps(
+            strips, files, (size, size), exports.notes(genome), watch=survey
+        )
         packed = {
             texture.name: images.pack(path, not texture.is_color)
             for path, texture in files.items()

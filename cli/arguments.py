@@ -61,8 +61,19 @@ def _add_output(command: argparse.ArgumentParser, size: int) -> None:
     add("--samples", type=_whole(1, MAX_SAMPLES), metavar="N", help="per pixel (default: adaptive)")
     add("--threads", type=_whole(1, MAX_THREADS), metavar="N", help="default: every core")
     add("--preset", type=str.lower, choices=list(PRESETS), help="how maps are packed")
-    add("--names", default=DEFAULT_TEMPLATE, metavar="TEMPLATE", help="of maps, as in T_{name}_{map}")
-    add("--height", type=str.lower, choices=HEIGHT_FORMATS, default="png", help="the height map's format")
+    add(
+        "--names",
+        default=DEFAULT_TEMPLATE,
+        metavar="TEMPLATE",
+        help="of maps, as in T_{name}_{map}",
+    )
+    add(
+        "--height",
+        type=str.lower,
+        choices=HEIGHT_FORMATS,
+        default="png",
+        help="the height map's format",
+    )
     add("--overwrite", action="store_true", help="replace files that this job did not write")
 
 

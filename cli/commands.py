@@ -56,7 +56,9 @@ def render(options: Namespace) -> None:
 
 
 def _output(options: Namespace) -> exports.Output:
-    return exports.Output(options.size, options.samples, options.preset, options.names, options.height)
+    return exports.Output(
+        options.size, options.samples, options.preset, options.names, options.height
+    )
 
 
 def _progress(label: str) -> Callable[[float], None]:

@@ -29,7 +29,7 @@ def decode_srgb(display: Floats) -> Floats:
 
 def encode_srgb(linear: Floats) -> Floats:
     curve = 1.055 * np.maximum(linear, 0.0031308) ** (1 / 2.4) - 0.055
-    return np.minimum(curve, linear * 12.92).astype(np.float32)
+    return np.asarray(np.minimum(curve, linear * 12.92), np.float32)
 
 
 def to_linear(display: Value) -> Value:

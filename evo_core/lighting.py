@@ -59,7 +59,7 @@ def ball(maps: Maps, width: int, height: int) -> Floats:
 def _centered(rows: range, width: int, height: int) -> tuple[Floats, Floats]:
     x = (np.arange(width, dtype=np.float32) * 2 + (1 - width)) / min(width, height)
     y = ((height - 1) - np.array(rows, np.float32) * 2) / min(width, height)
-    return x[np.newaxis], y[:, np.newaxis]
+    return x.astype(np.float32)[np.newaxis], y.astype(np.float32)[:, np.newaxis]
 
 
 def _shade(maps: Maps, view_x: Floats | float, view_y: Floats | float) -> Floats:
@@ -113,7 +113,9 @@ def _shader() -> Tape:
     shown = []
     for base, glow in zip(albedo, emission, strict=True):
         reflectance = grazing.mix(metallic.mix(0.04, base), 1.0)
-        light = base.multiply_add(diffuse, reflectance.multiply_add(highlight + studio, glow * GLOW_STRENGTH))
+        light = base.multiply_add(
+            diffuse, reflectance.multiply_add(highlight + studio, glow * GLOW_STRENGTH)
+        )
         # A shoulder, so that highlights keep their shape instead of clipping.
         over = (light - 0.7).max(0.0)
         shown.append(color.to_display(light.min(0.7) + over / over.multiply_add(1 / 0.3, 1.0)))

@@ -1,6 +1,5 @@
 """From a surface's channels to texture maps, and to the lit pictures that the grid shows."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
@@ -115,10 +114,13 @@ def quick_maps(sheet: Sheet, threads: int | None) -> Job[Maps]:
     planes = yield from stage(sample_planes(outputs, frame, 1, threads), 0, 0.5)
     corners = yield from stage(sample_planes(outputs, shifted, 1, threads), 0.5, 1)
     corners = np.pad(corners, ((0, 0), (0, 1), (0, 1)), mode="wrap")
-    columns, rows = corners[5, :-1] + corners[5, 1:], corners[:, :, :-1] + corners[:, :, 1:]
+    columns: Floats = corners[5, :-1] + corners[5, 1:]
+    rows: Floats = corners[:, :, :-1] + corners[:, :, 1:]
     planes *= 0.6
     planes += (rows[:, :-1] + rows[:, 1:]) * 0.1
-    return _maps(sheet, planes, np.diff(columns, axis=1) * 0.5, np.diff(rows[5], axis=0) * -0.5)
+    return _maps(
+        sheet, planes, (columns[:, 1:] - columns[:, :-1]) * 0.5, (rows[5, :-1] - rows[5, 1:]) * 0.5
+    )
 
 
 def _outputs(sheet: Sheet) -> list[Value]:

@@ -52,9 +52,15 @@ PRESETS = {
         "A file for each map, with OpenGL normals",
         (_OPENGL, *_COMMON, _plain("roughness"), _plain("metallic"), _plain("ao")),
     ),
-    "gltf": Preset("glTF / Godot", "Occlusion, roughness and metallic in one file", (_OPENGL, *_COMMON, _ORM)),
+    "gltf": Preset(
+        "glTF / Godot", "Occlusion, roughness and metallic in one file", (_OPENGL, *_COMMON, _ORM)
+    ),
     "unreal": Preset("Unreal", "As glTF, with DirectX normals", (_DIRECTX, *_COMMON, _ORM)),
-    "unity-urp": Preset("Unity URP", "Smoothness in the metallic map's alpha", (_OPENGL, *_COMMON, _URP, _plain("ao"))),
+    "unity-urp": Preset(
+        "Unity URP",
+        "Smoothness in the metallic map's alpha",
+        (_OPENGL, *_COMMON, _URP, _plain("ao")),
+    ),
     "unity-hdrp": Preset("Unity HDRP", "A mask map", (_OPENGL, *_COMMON, _HDRP)),
 }
 DEFAULT_TEMPLATE = "{name}_{map}"

@@ -8,5 +8,9 @@ import bpy
 from . import apply, breed, exports, files, formulas, palettes, view
 
 register, unregister = bpy.utils.register_classes_factory(
-    [each for module in (breed, formulas, palettes, files, apply, exports, view) for each in module.CLASSES]
+    [
+        each
+        for module in (breed, formulas, palettes, files, apply, exports, view)
+        for each in module.CLASSES
+    ]
 )

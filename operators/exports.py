@@ -39,7 +39,9 @@ class WritesMaps:
         from ..blender_data.exports import Output
         from ..evo_core.limits import width_and_height
 
-        return Output(width_and_height(self.size), None, self.preset, self.template, self.height_format)
+        return Output(
+            width_and_height(self.size), None, self.preset, self.template, self.height_format
+        )
 
 
 class EVOLOOM_OT_export_maps(WritesMaps, JobOperator):
@@ -79,7 +81,11 @@ _library_items: list[tuple[str, str, str]] = []
 
 def _libraries(_operator: object, _context: Context) -> list[tuple[str, str, str]]:
     libraries = bpy.context.preferences.filepaths.asset_libraries
-    _library_items[:] = [(each.name, each.name, each.path) for each in libraries if each.path and not getattr(each, "use_remote_url", False)]
+    _library_items[:] = [
+        (each.name, each.name, each.path)
+        for each in libraries
+        if each.path and not getattr(each, "use_remote_url", False)
+    ]
     return _library_items
 
 
@@ -93,7 +99,9 @@ class EVOLOOM_OT_save_asset(JobOperator):
     name: StringProperty(name="Name", options={"SKIP_SAVE"})
     library: EnumProperty(name="Library", items=_libraries)
     size: side_property("Size", 2048)
-    directory: StringProperty(description="A folder to use instead", options={"HIDDEN", "SKIP_SAVE"})
+    directory: StringProperty(
+        description="A folder to use instead", options={"HIDDEN", "SKIP_SAVE"}
+    )
 
     def invoke(self, context: Context, event: Event) -> Status:
         self.name = self.name or paths.suggested_name(context.scene)

@@ -28,7 +28,10 @@ class EVOLOOM_OT_view(JobOperator):
         from ..blender_data import editing, exports, images
         from ..evo_core.limits import width_and_height
 
-        genome, size = editing.active_genome(context.scene), width_and_height((self.width, self.height))
+        genome, size = (
+            editing.active_genome(context.scene),
+            width_and_height((self.width, self.height)),
+        )
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"{_NAME}.png")
             yield from exports.write_picture(genome, path, size, view=context.scene.evoloom.view)

@@ -37,3 +37,9 @@ def scene(addon):
     bpy.ops.wm.read_homefile(use_factory_startup=True)
     bpy.context.scene.evoloom.kind = "art"
     return bpy.context.scene
+
+
+@pytest.fixture
+def material_scene(scene):
+    scene.evoloom.kind = "material"
+    return scene

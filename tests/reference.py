@@ -60,7 +60,7 @@ def evaluate(outputs, points, dtype=np.float64):
                 arguments[-1] = graph.numbers[int(arguments[-1][0]) :]
             result = FUNCTIONS[operation.name](*arguments)
             values.extend(result if operation.results > 1 else [result])
-    return finite(np.stack([values[output.index] for output in outputs], axis=1))
+    return finite(np.stack([values[output.index] for output in outputs]))
 
 
 @np.errstate(all="ignore")
@@ -77,3 +77,15 @@ def art_picture(tree, side, dtype=np.float64):
         else:
             stack.append(terminals[token] if token in terminals else np.full_like(x, token))
     return finite(np.stack([(np.sin(stack[0] * k * np.pi / 2) + 1) / 2 for k in (1, 2, 3)], -1))
+
+
+# The texture operations are held against Blender's own nodes, or against their defining properties.
+TEXTURES = {
+    "white_noise",
+    "noise",
+    "voronoi",
+    "voronoi_edge",
+    "tile_noise",
+    "tile_cells",
+    "tile_edges",
+}

@@ -14,25 +14,21 @@ from evoloom.evo_core import color, parse_formula, random_genome, render
 from evoloom.evo_core.field.evaluator import evaluate
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.operations import OPERATIONS
-from evoloom.evo_core.field.sampling import Frame, sample
+from evoloom.evo_core.field.sampling import Frame, sample_picture, sample_planes
 from evoloom.evo_core.field.tape import compile_tape
 from evoloom.evo_core.jobs import finish, map_at_once
 from evoloom.evo_core.kinds.art import Art
 from evoloom.evo_core.steering import SYMBOLS
 
-MATH = [
-    operation
-    for operation in OPERATIONS
-    if operation.results == 1
-    and operation.arity <= 3
-    and operation.node
-    and operation.node.idname in ("ShaderNodeMath", "ShaderNodeClamp")
-]
+MATH = [op for op in OPERATIONS if op.name in reference.FUNCTIONS and not op.reads_table]
 PALETTE = ((0.1, 0.0, 0.2, 1.0), (0.4, 1.0, 0.1, 0.0), (0.9, 0.3, 0.9, 0.5))
 
 
 def test_every_operation_has_a_reference():
-    assert {operation.name for operation in OPERATIONS} == set(reference.FUNCTIONS)
+    assert {operation.name for operation in OPERATIONS} == {
+        *reference.FUNCTIONS,
+        *reference.TEXTURES,
+    }
 
 
 @pytest.mark.parametrize("operation", MATH, ids=lambda operation: operation.name)
@@ -61,13 +57,13 @@ def test_ramp_interpolates_and_steps():
         expected = reference.evaluate(outputs, points)
         np.testing.assert_allclose(evaluate(outputs, points), expected, atol=1e-6)
     step = color.look_up(((0.5, 0, 0, 0), (0.5, 1, 1, 1)), position)
-    assert evaluate(step, np.array([[0.499, 0.501]], np.float32))[:, 0].tolist() == [0, 1]
+    assert evaluate(step, np.array([[0.499, 0.501]], np.float32))[0].tolist() == [0, 1]
 
 
 def test_display_curve_is_srgb():
     (linear,) = Graph(1).inputs
     points = np.array([[-1, 0, 0.001, 0.0031308, 0.01, 0.18, 0.5, 1, 7]], np.float32)
-    shown = evaluate([color.to_display(linear)], points)[:, 0]
+    shown = evaluate([color.to_display(linear)], points)[0]
     expected = [0, 0, 0.01292, 0.04045, 0.099853, 0.461356, 0.735357, 1, 1]
     np.testing.assert_allclose(shown, expected, atol=2e-6)
     np.testing.assert_allclose(color.decode_srgb(shown), points[0].clip(0, 1), atol=2e-6)
@@ -105,8 +101,12 @@ def test_random_graphs_agree_on_grids_and_points(seed, width, height, channels):
     points = np.reshape(np.meshgrid(*frame.axes()), (2, -1))
     on_points = evaluate(outputs, points)
     np.testing.assert_array_equal(
-        finish(sample(outputs, frame, 1, 2)).reshape(-1, channels), on_points
+        finish(sample_planes(outputs, frame, 1, 2)).reshape(channels, -1), on_points
     )
+    if channels == 4:
+        np.testing.assert_array_equal(
+            finish(sample_picture(outputs, frame, 1, 2)).reshape(-1, 4).T, on_points
+        )
     np.testing.assert_allclose(on_points, reference.evaluate(outputs, points), rtol=1e-3, atol=1e-3)
 
 
@@ -132,12 +132,11 @@ def test_no_pixel_is_nan_or_out_of_range(formula, samples):
     assert picture.min() >= 0 and picture.max() <= 1
 
 
-@pytest.mark.parametrize("channels", [1, 4])
-def test_overflow_becomes_zero(channels):
+def test_overflow_becomes_zero():
     x, _ = Graph().inputs
     huge = x * 1e30 * 1e30
     for value in (huge, huge - huge):
-        assert not evaluate([value] * channels, np.ones((2, 40), np.float32)).any()
+        assert not evaluate([value], np.ones((2, 40), np.float32)).any()
 
 
 def test_shorter_side_spans_two_units_with_y_up():
@@ -178,7 +177,7 @@ def test_working_memory_does_not_grow_with_the_picture():
 def test_a_deep_tree_needs_neither_recursion_nor_much_memory():
     genome = Art(("abs",) * 99_997 + ("mul", "x", "y"))
     np.testing.assert_array_equal(render(genome, 8), render(parse_formula("abs(x * y)"), 8))
-    assert compile_tape(genome.colors(*Graph().inputs)).memory < 5000
+    assert compile_tape(genome.colors(genome.value(*Graph().inputs))).memory < 5000
 
 
 def test_an_error_in_a_thread_reaches_the_caller():

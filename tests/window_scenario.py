@@ -47,8 +47,8 @@ def screenshot(name=None):
     ]
     if name:
         files = module("blender_data.image_files")
-        file = files.ImageFile(FOLDER / f"{name}.png", pixels / np.float32(255))
-        module("evo_core.jobs").finish(files.write([file]))
+        job = files.write_picture(FOLDER / f"{name}.png", pixels / np.float32(255), {})
+        module("evo_core.jobs").finish(job)
     return pixels.astype(int)
 
 

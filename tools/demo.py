@@ -21,7 +21,7 @@ def main() -> None:
     if (out / "model.blend").exists() or (out / "model.png").exists():
         sys.exit(f"{out} already holds a demo")
 
-    batch = ["batch", "--kind", "art", "--count", "15", "--size", "256"]
+    batch = ["batch", "--kind", "material", "--count", "15", "--size", "256"]
     if status := cli.main([*batch, "--out", str(out / "batch")]):
         sys.exit(status)
 

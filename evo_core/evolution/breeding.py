@@ -15,11 +15,13 @@ from ..steering import Steering, require_choice
 
 # In units of Look.distance.
 NEAR_DUPLICATE = 0.3
+_DISTINCT = 0.6
 _RELATED = 0.8
 
 _SURPLUS = 3
 _MIN_ROUND = 8
 _MAX_ROUNDS = 4
+_MAX_RANDOM_ROUNDS = 10
 
 
 @dataclass
@@ -44,18 +46,31 @@ def check_steering(kind_name: str, steering: Steering) -> None:
 
 
 def draw(
-    kind_name: str, count: int, rng: Rng, steering: Steering, beside: Sequence[Genome] = (), like: Genome | None = None
+    kind_name: str,
+    count: int,
+    rng: Rng,
+    steering: Steering,
+    beside: Sequence[Genome] = (),
+    like: Genome | None = None,
 ) -> list[Genome]:
     """Random genomes, unlike each other and those `beside` them. Locked sections are `like`'s."""
     check_steering(kind_name, steering)
     kind: Kind[Genome] = get_kind(kind_name)
     if steering.locks and like is None:
         raise InputError("locks need a parent, whose sections they keep")
-    return _screen(kind, lambda: _with_locks(kind.random(rng, steering), like, steering), [None] * count, [], beside)
+    return _screen(
+        kind,
+        lambda: _with_locks(kind.random(rng, steering), like, steering),
+        [None] * count,
+        [],
+        beside,
+    )
 
 
 def _with_locks(genome: Any, source: Genome | None, steering: Steering) -> Genome:
-    locked: Genome = replace(genome, **{section: getattr(source, section) for section in steering.locks})
+    locked: Genome = replace(
+        genome, **{section: getattr(source, section) for section in steering.locks}
+    )
     return locked
 
 
@@ -93,7 +108,9 @@ def breed(
         ((slot + first) % len(parents), middle * (0.75 + 0.5 * (slot + rng.random()) / count))
         for slot in range(count)
     ]
-    return _screen(kind, lambda: _with_locks(child(), parents[0], steering), targets, parents, beside)
+    return _screen(
+        kind, lambda: _with_locks(child(), parents[0], steering), targets, parents, beside
+    )
 
 
 def _screen(
@@ -121,7 +138,7 @@ def _screen(
         """0 if it may fill the slot."""
         flaw = max(candidate.look.flaw / tolerance - 1, 0)
         if target is None:
-            return flaw + max(1 - candidate.room / (1.4 * NEAR_DUPLICATE), 0)
+            return flaw + max(1 - candidate.room / _DISTINCT, 0)
         crowding = max(1 - candidate.room / min(NEAR_DUPLICATE, 0.7 * target[1]), 0)
         farthest = min(max(_RELATED, 1.15 * target[1]), 2 * target[1])
         return flaw + 2 * crowding + max(candidate.distance / farthest - 1, 0)
@@ -134,7 +151,8 @@ def _screen(
             off + 0.5 * (candidate.parent != target[0]) - 0.5 * min(candidate.room / target[1], 1)
         )
 
-    for attempt in range(_MAX_ROUNDS):
+    rounds = _MAX_ROUNDS if parents else _MAX_RANDOM_ROUNDS
+    for attempt in range(rounds):
         empty = [slot for slot in range(len(targets)) if slot not in chosen]
         if not empty:
             break
@@ -143,7 +161,7 @@ def _screen(
         for slot in empty:
             target = targets[slot]
             best = min(pool, key=lambda each: (fault(each, target), miss(each, target)))
-            if fault(best, target) > 0 and attempt < _MAX_ROUNDS - 1:
+            if fault(best, target) > 0 and attempt < rounds - 1:
                 continue
             chosen[slot] = best.genome
             shown.append(best.look)

@@ -196,7 +196,7 @@ def _join(builder: ir.IRBuilder, a: ir.Value, b: ir.Value, order: Sequence[int])
 
 
 def _storing(channels: int) -> Any:
-    """An intrinsic that writes vectors `first` to `stop` of the places from `words[at]` to `out`."""
+    """An intrinsic that copies vectors `first` to `stop` of the places at `words[at]`."""
 
     def emit(
         builder: ir.IRBuilder, words: Any, at: Any, memory: Any, first: Any, stop: Any,

@@ -1,7 +1,7 @@
 """Run a tape on a grid or on scattered points. No result is NaN or infinite: those become 0.
 
-Results fill arrays of shape (planes, rows, columns, channels), where a plane has one channel or, for
-RGBA pictures, four.
+Results fill arrays of shape (planes, rows, columns, channels), where a plane has one channel or,
+for RGBA pictures, four.
 """
 
 from collections.abc import Sequence

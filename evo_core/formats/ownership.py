@@ -35,9 +35,13 @@ def still_to_write(
             elif path.is_dir():
                 raise InputError("a folder has this name")
             elif any(path.samefile(source) for source in inputs):
-                raise InputError("this is an input, and is never overwritten; choose another folder")
+                raise InputError(
+                    "this is an input, and is never overwritten; choose another folder"
+                )
             elif overwrite:
                 missing.add(path)
             elif not written_by(job, path):
-                raise InputError("exists and is not from this job; use another folder, or overwrite")
+                raise InputError(
+                    "exists and is not from this job; use another folder, or overwrite"
+                )
     return missing

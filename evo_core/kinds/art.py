@@ -35,7 +35,7 @@ class Art:
         return lower(self.tree, x, y, x.graph.value(self.style.slice))
 
     def wave(self, value: Value, quarter_turns: int = 1) -> Value:
-        """From 0 to 1. The first wave is the gray picture, the palette's position, and the relief."""
+        """From 0 to 1. The first is the gray picture, the palette's position, and the relief."""
         sine = (value * (self.style.frequency * quarter_turns * math.pi / 2)).apply("sin")
         return sine.multiply_add(-0.5 if self.style.invert else 0.5, 0.5).clamp()
 
@@ -50,7 +50,7 @@ class Art:
         return [color.to_display(channel) for channel in linear]
 
     def framed(self, frame: Frame) -> Value:
-        """The tree's value in a new graph, made to repeat with the frame if it is to be seamless."""
+        """The tree's value in a new graph. If seamless, it repeats with the frame."""
         x, y = Graph().inputs
         if self.style.seamless:
             return seamless(self.value, x, y, frame.right, frame.top)

@@ -39,6 +39,17 @@ _PROBE = (
     (scattered_points(_POINTS)[:, None] + _STEPS.T[..., None]).reshape(2, -1).astype(np.float32)
 )
 
+_PROMINENCE = np.array(
+    [
+        0.25
+        if each.type == grammar.LAYOUT and not each.children
+        else 0.04
+        if each.type == grammar.FIELD
+        else 0.1
+        for each in grammar.PRODUCTIONS.values()
+    ]
+)
+
 
 class MaterialKind(Kind[Material]):
     def random(self, rng: Rng, steering: Steering) -> Material:
@@ -60,14 +71,19 @@ class MaterialKind(Kind[Material]):
         roughness, metallic, _, occlusion, glow = values[0, :, 3:].mean(axis=0).tolist()
         shade = lab[..., 0] * (0.6 + 0.4 * values[..., 6])
         contrasts = np.abs(shade[1:] - shade[0]).mean(axis=1)
-        rises = np.abs(values[1:, :, 5] - values[0, :, 5]) * (_relief(genome) / np.tile(_LAGS, 2)[:, None])
+        rises = np.abs(values[1:, :, 5] - values[0, :, 5]) * (
+            _relief(genome) / np.tile(_LAGS, 2)[:, None]
+        )
         slopes = rises.mean(axis=1)
         # Flat faces with sharp joints, or rough all over?
         evenness = (slopes + 0.02) / (np.sqrt((rises * rises).mean(axis=1)) + 0.02)
         hollows = np.abs(values[1:, :, 6] - values[0, :, 6]).mean(axis=1)
         tones = np.sort(lab[0], axis=0)[_POINTS // 10 :: _POINTS // 5] * (1.5, 4.5, 4.5)
+        used = {node.name for _, node in genome.pattern.tree.walk()}
         features = [
             tones.ravel(),
+            # Statistics miss what the eye reads first: bricks are not scales.
+            _PROMINENCE * [name in used for name in grammar.PRODUCTIONS],
             np.log(contrasts + 0.012) * 0.2,
             np.log(slopes + 0.04) * 0.17,
             evenness * 0.8,

@@ -137,7 +137,7 @@ def spots(
 def strewn(
     place: Place, seed: int, repeats: int, layers: int, spread: float, length: float
 ) -> Iterator[tuple[Value, Value, Value]]:
-    """For each layer of loose things: the nearest one's identity, and the place along and across it.
+    """For each layer of loose things: one's identity, and the place along and across it.
 
     Each stays within its square of a grid, and reaches from -1 to 1. The layers' grids differ.
     """
@@ -263,7 +263,7 @@ def veins(
     value, size = field(place)
     swell = place.noise(seed, 3, 3, 4, 0.6).multiply_add(3.2 * fading, 1 - 0.45 * fading).max(0.02)
     off = abs(value - level) / (swell * width)
-    line = (-off).apply("exp").multiply_add(0.9, (off * -0.18).apply("exp") * 0.2)
+    line = (-off).apply("exp").multiply_add(0.9, (off * -0.18).apply("exp") * 0.13)
     return Signal(line * (swell * 1.6).clamp(), size * width * 2)
 
 

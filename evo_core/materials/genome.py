@@ -100,7 +100,7 @@ class Material:
         return Channels(
             [color.to_display(channel) for channel in albedo],
             roughness.max(0.03).min(1.0),
-            metallic.smoothstep(0.4, 0.6),
+            metallic.smoothstep(0.46, 0.54),
             surface.height.between(*self.pattern.heights),
             cavity.multiply_add(-0.85, 1.0),
             graph.value(surface.glow).clamp(),
@@ -109,7 +109,7 @@ class Material:
     def solid_channels(
         self, position: list[Value], normal: list[Value], pixel: float = 0.0
     ) -> Channels:
-        """The Solid domain, in meters with z up. The normal orients bricks and other flat layouts."""
+        """The Solid domain, in meters with z up. The normal orients flat layouts like bricks."""
         x, y, z = (axis * (1 / self.scale.meters) for axis in position)
         # Uneven weights keep faces at 45 degrees from flickering between two planes.
         across, deep, up = (
@@ -117,8 +117,6 @@ class Material:
         )
         facing = deep.max(up).below(across), deep.max(across).below(up)
         return self.channels(Place(x, z, y, facing, pixel / self.scale.meters))
-
-
 
 
 def fitted_scale(meters: float, relief_mm: float) -> Scale:

@@ -30,8 +30,8 @@ class Gene(NamedTuple):
         return self.style in ("count", "choice", "fixed")
 
     def fit(self, value: float) -> float:
-        value = min(max(value, self.low), self.high)
-        return round(value) if self.is_whole else float(f"{value:.3g}")
+        tidy = round(value) if self.is_whole else float(f"{value:.3g}")
+        return min(max(tidy, self.low), self.high)
 
 
 def share(default: float) -> Gene:

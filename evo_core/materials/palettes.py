@@ -29,7 +29,7 @@ _LAB_TO_CONES, _CONES_TO_RGB = np.linalg.inv(_CONES_TO_LAB), np.linalg.inv(_RGB_
 
 
 def to_oklab(linear: Colors | Floats) -> Colors:
-    return np.cbrt(linear @ _RGB_TO_CONES.T) @ _CONES_TO_LAB.T
+    return np.asarray(np.cbrt(linear @ _RGB_TO_CONES.T) @ _CONES_TO_LAB.T)
 
 
 def from_oklab(lab: Colors) -> Colors:
@@ -43,7 +43,8 @@ def _palette(positions: Colors, lab: Colors) -> Palette:
 
 def from_hex(codes: str) -> Palette:
     """Evenly spaced stops from sRGB codes, such as "5a3020 b0704a"."""
-    display = np.frombuffer(bytes.fromhex(codes), np.uint8).reshape(-1, 3) / np.float32(255)
+    display = np.frombuffer(bytes.fromhex(codes), np.uint8).reshape(-1, 3).astype(np.float32)
+    display /= 255
     return _palette(np.linspace(0, 1, len(display)), to_oklab(decode_srgb(display)))
 
 

@@ -123,7 +123,9 @@ def pave(
 
     mortar = grit(place)
     in_joint = edge.smoothstep(0.004 + 0.04 * bevel * fill, -0.003)
-    bed = (mortar * in_joint).multiply_add(min(0.02 * size, 0.1 * depth * size), -depth * size * (1 - 0.75 * fill))
+    bed = (mortar * in_joint).multiply_add(
+        min(0.02 * size, 0.1 * depth * size), -depth * size * (1 - 0.75 * fill)
+    )
     # The piece's own relief fades toward its rim, so that it meets the joint without a cliff.
     height = sunk.mix(top, bed)
     tone = (cell.random(6) - 0.5).multiply_add(variety, piece.tone)
@@ -181,10 +183,10 @@ def flood(place: Place, surface: Maker, substance: int, level: float) -> Surface
     """Still water, or anything else that lies level in the hollows."""
     below = surface(place)
     depth = level - below.height
-    cover = depth.smoothstep(-0.0003, 0.0008)
+    cover = depth.smoothstep(-0.0008, 0.002)
     flooded = below._replace(
         height=below.height.max(level),
-        tone=depth.between(-0.003, 0).multiply_add(-0.3, below.tone),
+        tone=depth.between(-0.005, 0).multiply_add(-0.5, below.tone),
         cavity=(1.0 - cover) * below.cavity,
     )
     return flooded.under(substance, cover, depth.between(0.005, 0))
@@ -265,15 +267,15 @@ def litter(
     graph = below.height.graph
     cover = tone = lift = shade = graph.value(0.0)
     for layer, (identity, along, across) in enumerate(
-        strewn(place, seed, repeats, layers, spread, 0.9)
+        strewn(place, seed, repeats, layers, spread, 0.8)
     ):
         taper = 1.0 - along * along
         off = abs((scramble(identity, 4) - 0.5).multiply_add(taper * 0.45, across)) * (1 / width)
         inside = identity.below(density).choose(-1.0, taper * along.multiply_add(0.3, 0.85) - off)
         here = inside.between(0, 0.1)
-        rib = off.between(0.1, 0) * -0.18
+        rib = off.between(0.1, 0) * (-0.45 * width)
         tone = here.mix(
-            tone, scramble(identity, 5).multiply_add(0.7, along.multiply_add(0.15, rib + 0.15))
+            tone, scramble(identity, 5).multiply_add(0.6, along.multiply_add(0.2, rib + 0.3))
         )
         curl = off.multiply_add(0.5 * width, along * (scramble(identity, 6) - 0.5) * 0.6)
         lift = inside.between(0, 0.25).mix(lift, curl + 0.15 * (layer + 1))
@@ -320,27 +322,32 @@ def distort(
     SURFACE,
     SURFACE,
     repeats=count(40, 8, 2),
-    shape=choice(3),
+    shape=choice(5),
     width=Gene(0.1, 0.45, 0.2),
     rise=Gene(-0.3, 0.3, 0.08),
 )
 def studs(
     place: Place, surface: Maker, repeats: int, shape: int, width: float, rise: float
 ) -> Surface:
-    """Tread plate, staggered dots or slots. Sunk ones are holes, through which the joint shows."""
+    """Tread, dots, slots, diamonds or five-bar plate. Sunk ones are holes that show the joint."""
     below, grid = surface(place), place.flat().turned(2)
     x, y = grid.u * repeats, grid.v * repeats
     dx, dy = x.fract() - 0.5, y.fract() - 0.5
+    is_odd = ((x.floor() + y.floor()) * 0.5).fract() * 2.0
+    along, across = is_odd.mix(dx, dy), is_odd.mix(dy, dx)
     if shape == 0:
-        is_odd = ((x.floor() + y.floor()) * 0.5).fract() * 2.0
-        along, across = is_odd.mix(dx, dy), is_odd.mix(dy, dx)
         inside = (along * along).multiply_add(-2.8 * width, 0.65 * width) - abs(across)
     elif shape == 1:
         inside = width - dx.hypot(dy)
-    else:
+    elif shape == 2:
         inside = 0.7 * width - (abs(dx - dy) * 0.7 - 0.3 * (1 - 2 * width)).max(0.0).hypot(
             (dx + dy) * 0.7
         )
+    elif shape == 3:
+        inside = width - abs(dx).max(abs(dy))
+    else:
+        bars = (along * along).multiply_add(-0.45, 0.09) - abs((across * 4.0).fract() - 0.5) * 0.3
+        inside = bars * (4 * width)
     profile = inside.smoothstep(-0.02, 0.07)
     studded = below._replace(
         height=profile.multiply_add(rise / repeats, below.height), rim=profile.max(below.rim)

@@ -47,7 +47,7 @@ def cross(first: Material, second: Material, rng: Rng, locks: frozenset[str]) ->
         child, taken = first.with_tree(tree), substances_of(gift)
     # A substance comes along with the nodes that use it. The base may be either's, or between.
     shares = [1.0 if substance in taken else 0.0 for substance in range(4)]
-    shares[BASE] = pick(rng, [0.0, rng.uniform(0.25, 0.75), 1.0], [2, 2, 1.5])
+    shares[BASE] = pick(rng, [0.0, rng.uniform(0.25, 0.75), 1.0], [2, 1.2, 2])
     if "pattern" in locks:
         shares = [
             rng.random() ** 0.5 if each in substances_in(second.pattern.tree) else 0
@@ -110,9 +110,10 @@ def _wrap(tree: Node, donor: Node, rng: Rng) -> _Graft:
     wrappers = [node for _, node in _of_type(donor, SURFACE) if node.name != "skin"]
     if not wrappers:
         return tree, []
-    wrapper = pick(rng, wrappers, [4 if node.name == "pave" else 1 for node in wrappers])
+    wrapper = pick(rng, wrappers, [7 if node.name == "pave" else 1 for node in wrappers])
     inner = PRODUCTIONS[wrapper.name].children.index(SURFACE)
-    path, target = (), tree
+    path: tuple[int, ...] = ()
+    target = tree
     pavings = [(at, node) for at, node in tree.walk() if node.name == "pave"]
     if pavings and wrapper.name == "pave":
         path, target = pavings[0][0], pavings[0][1].children[1]  # In place of our own paving.
@@ -136,7 +137,7 @@ def _mingle(tree: Node, donor: Node, rng: Rng) -> _Graft:
 def _graft(tree: Node, donor: Node, rng: Rng) -> _Graft:
     budget = max(NODE_BUDGET, len(_nodes(tree)))
     for _ in range(_ATTEMPTS):
-        child, gift = pick(rng, [_swap, _wrap, _mingle], [3, 4, 1.5])(tree, donor, rng)
+        child, gift = pick(rng, [_swap, _wrap, _mingle], [3, 5, 0.7])(tree, donor, rng)
         if child != tree and len(_nodes(child)) <= budget:
             return child, gift
     return _prune(tree, rng), []
@@ -234,7 +235,8 @@ def mutate(
     donor, draw = families.sketch(family, rng)
 
     if "pattern" in sections:
-        tree, gift = _nudge(genome.pattern.tree, rng, strength), []
+        tree = _nudge(genome.pattern.tree, rng, strength)
+        gift: Sequence[Node] = []
         if rng.random() < 1.5 * strength - 0.25:
             change = rng.random()
             if change < 0.65:

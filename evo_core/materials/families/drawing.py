@@ -1,4 +1,4 @@
-"""What the families are written in: random nodes, substances, and weathering that all of them share."""
+"""What the families are written in: random nodes, substances, and shared weathering."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -137,7 +137,13 @@ class Draw:
             opacity=0.85,
         )
 
-    def painted(self, surface: Node, mask: Node | None = None, substance: int = COAT, wear: Spread = (0.12, 0.35)) -> Node:
+    def painted(
+        self,
+        surface: Node,
+        mask: Node | None = None,
+        substance: int = COAT,
+        wear: Spread = (0.12, 0.35),
+    ) -> Node:
         """Paint that has chipped, at the rims first."""
         self.coat, self.accent = (PAINT, self.accent) if substance == COAT else (self.coat, PAINT)
         mask = mask or self.clouds((3, 8), (0.65, 0.78))
@@ -148,18 +154,19 @@ class Draw:
             substance=substance,
             level=wear,
             softness=0.012,
-            rims=(-0.7, -0.25),
-            hollows=-0.5,
+            rims=(-1, -0.5),
+            hollows=-0.6,
             thickness=0.0003,
             grain=(0.15, 0.3),
         )
 
     def weathered(self, surface: Node, amount: float = 0.6) -> Node:
-        if self.chance(amount):
-            return self.pick(
-                self.mossy, self.stained, self.lichened, lambda s: self.stained(s, DUST)
-            )(surface)
-        return surface
+        if not self.chance(amount):
+            return surface
+        return self.pick(self.mossy, self.stained, self.lichened, self.dusty)(surface)
+
+    def dusty(self, surface: Node) -> Node:
+        return self.stained(surface, DUST)
 
 
 # Draws a tree, and sets the substances for it.

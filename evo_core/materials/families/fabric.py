@@ -15,16 +15,19 @@ NATURAL = Substance(
 )
 INDIGO = Substance("16223d 2c4670 a8b8cc, 28466e 5a80ab d0d9e0, 1e1f24 36383f 9a9ca1", _MATTE)
 TWEED = Substance(
-    "242426 55555a c9c6bd, 33261c 70573c cfbb98, 22301f 55663f bfba94, 1e2838 4a5c78 c4c8c9, 421c1c 7d3c34 d1b8a0",
+    "242426 55555a c9c6bd, 33261c 70573c cfbb98, 22301f 55663f bfba94, 1e2838 4a5c78 c4c8c9,"
+    "421c1c 7d3c34 d1b8a0",
     _MATTE,
 )
 TARTAN = Substance(
-    "1e1e20 1c3a28 8f1f1f a82824 d9b84c, 1e1e22 16284a 1c4a34 24603f c9c4b0, 242222 b0946a c9b088 e3dccb 9c2c28,"
-    "1c2c50 3c64a0 8fb0d1 e6e6e0, 9c2428 c95a58 e8e2da, 232325 6b6b6e d9d7d0, 3d2a1c 8a5424 cf9c3c 2c4c4c,"
+    "1e1e20 1c3a28 8f1f1f a82824 d9b84c, 1e1e22 16284a 1c4a34 24603f c9c4b0,"
+    "242222 b0946a c9b088 e3dccb 9c2c28,"
+    "1c2c50 3c64a0 8fb0d1 e6e6e0, 9c2428 c95a58 e8e2da, 232325 6b6b6e d9d7d0,"
+    "3d2a1c 8a5424 cf9c3c 2c4c4c,"
     "30204a 1f5c5c 6a3c80 d6d0c0, 2c5238 7fa67c e6e4d6",
     _MATTE,
 )
-SHADOW = Substance("26221e 38322c", _MATTE)
+SHADOW = Substance("38332d 4f4840", _MATTE)
 
 
 def _yarn(draw: Draw, tone: Node | None = None) -> Node:
@@ -34,7 +37,8 @@ def _yarn(draw: Draw, tone: Node | None = None) -> Node:
         "skin",
         tone or slubs,
         fibers,
-        slope=(0.3, 0.45), link=0.15 if tone else 0.6,
+        slope=(0.3, 0.45),
+        link=0.15 if tone else 0.6,
         grain=(0.12, 0.22),
     )
 
@@ -51,7 +55,7 @@ def _cloth(
 def linen(draw: Draw) -> Node:
     draw.base = draw.pick(DYED, DYED, NATURAL)
     bundle = draw.pick(1, 1, 2, 3)
-    layout = draw("weave", threads=draw.number((26, 44)) * bundle**0.4, bundle=bundle)
+    layout = draw("weave", threads=draw.number((36, 60)) * bundle**0.4, bundle=bundle)
     return _cloth(
         draw,
         layout,
@@ -118,17 +122,83 @@ def knitwear(draw: Draw) -> Node:
     )
 
 
+def houndstooth(draw: Draw) -> Node:
+    draw.base = TWEED
+    repeats = draw.pick(4, 6, 8)
+    checks = draw("step", draw("waves", repeats=repeats), softness=0.01)
+    layout = draw("weave", threads=8 * repeats, over=2, under=2)
+    return _cloth(draw, layout, _yarn(draw, checks), 0.01, variety=0.15, shading=0.05)
+
+
+def corduroy(draw: Draw) -> Node:
+    draw.base = DYED
+    pile = draw(
+        "skin",
+        draw.clouds(gain=0.8),
+        draw("noise", repeats=120, octaves=3, gain=0.9),
+        slope=0.25,
+        link=0.8,
+        grain=0.5,
+    )
+    wales = draw("bricks", rows=(14, 30), length=40, direction=1)
+    return _cloth(draw, wales, pile, 0.03, depth=0.25, variety=0.1, shading=0.6)
+
+
+def quilt(draw: Draw) -> Node:
+    cloth = draw.pick(linen, denim)(draw)
+    draw.meters = 0.3
+    layout = draw.pick(
+        draw("bricks", rows=(2, 4), length=1, direction=2), draw("hexagons", columns=(3, 5))
+    )
+    return draw(
+        "pave",
+        layout,
+        cloth,
+        gap=0.004,
+        bevel=0.5,
+        depth=0.14,
+        fill=0,
+        chips=0.04,
+        tilt=0,
+        variety=0,
+        shading=0.3,
+        shuffle=0,
+    )
+
+
+def dotted(draw: Draw) -> Node:
+    draw.base = TWEED
+    dots = draw(
+        "step",
+        draw("cells", repeats=(4, 9), jitter=0, shape=0),
+        level=(0.68, 0.77),
+        softness=0.01,
+    )
+    printed = draw("turn", draw.pick(dots, draw("invert", dots)), direction=2)
+    return _cloth(
+        draw,
+        draw("weave", threads=(72, 100)),
+        _yarn(draw, printed),
+        0.02,
+        variety=0.1,
+        shading=0.05,
+        depth=0.1,
+    )
+
+
 STYLES = (
     linen,
     linen,
     burlap,
     denim,
     tweed,
-    tweed,
     plaid,
     plaid,
     plaid,
     knitwear,
     knitwear,
-    knitwear,
+    houndstooth,
+    corduroy,
+    quilt,
+    dotted,
 )

@@ -27,7 +27,7 @@ GRASS = Substance(
     "1f3310 44661e 7c9c38, 2e3814 5f6e26 a3a44c, 574624 96803f c9b670, 17301a 2f5c2c 5c8c48",
     (0.55, 0.8),
 )
-SNOW = Substance("c4cdd9 ecedf0", (0.5, 0.7))
+SNOW = Substance("c4cbd6 dde1e8 ecedf0", (0.5, 0.7))
 
 
 def _dirt(draw: Draw) -> Node:
@@ -62,7 +62,7 @@ def _stony(draw: Draw, surface: Node, repeats: float, density: float) -> Node:
 def path(draw: Draw) -> Node:
     ground = _stony(draw, _dirt(draw), draw.number((9, 22)), draw.number((0.15, 0.5)))
     if draw.chance(0.45):
-        draw.coat = draw.pick(MOSS, MOSS, MOSS, SNOW)
+        draw.coat = MOSS
         return draw(
             "coat",
             ground,
@@ -71,7 +71,7 @@ def path(draw: Draw) -> Node:
             softness=0.08,
             hollows=0.3,
             thickness=0.003,
-            grain=0.9 if draw.coat is MOSS else 0.4,
+            grain=0.9,
         )
     return ground
 
@@ -163,6 +163,28 @@ def puddles(draw: Draw) -> Node:
     return draw("flood", ground, substance=COAT, level=(-0.005, -0.0025))
 
 
+def snow(draw: Draw) -> Node:
+    drifts = draw("noise", repeats=(4, 7), stretch=(1, 3), octaves=6, gain=0.48)
+    field = draw("skin", draw.clouds(), drifts, slope=(0.2, 0.32), grain=(0.45, 0.6))
+    draw.base, draw.accent, draw.drift = SNOW, ROCK, 0.03
+    return _stony(draw, field, draw.number((6, 12)), draw.number((0.08, 0.3)))
+
+
+def needles(draw: Draw) -> Node:
+    """A forest floor."""
+    ground = draw.mossy(_dirt(draw))
+    draw.accent, draw.meters = LEAVES, 0.8
+    return draw(
+        "litter",
+        ground,
+        substance=ACCENT,
+        repeats=(4, 8),
+        layers=(7, 10),
+        density=(0.5, 1),
+        width=(0.03, 0.05),
+    )
+
+
 def leaves(draw: Draw) -> Node:
     ground = _dirt(draw)
     if draw.chance(0.4):
@@ -173,9 +195,9 @@ def leaves(draw: Draw) -> Node:
         "litter",
         ground,
         substance=ACCENT,
-        repeats=(6, 12),
-        layers=(6, 10),
-        density=(0.35, 1),
+        repeats=(4, 9),
+        layers=(8, 10),
+        density=(0.5, 1),
         width=(0.3, 0.55),
     )
 
@@ -183,9 +205,11 @@ def leaves(draw: Draw) -> Node:
 def meadow(draw: Draw) -> Node:
     ground = _dirt(draw)
     draw.coat, draw.meters = GRASS, 1
-    turf = draw("coat", ground, draw.clouds(), level=(0.05, 0.45), softness=0.15, grain=1)
     turf = draw(
-        "litter", turf, substance=COAT, repeats=(9, 14), layers=6, width=(0.11, 0.16), density=1
+        "coat", ground, draw.clouds(), level=(0.15, 0.5), softness=0.25, grain=0.6, opacity=0.7
+    )
+    turf = draw(
+        "litter", turf, substance=COAT, repeats=(8, 12), layers=9, width=(0.13, 0.18), density=1
     )
     return draw(
         "litter",
@@ -193,10 +217,25 @@ def meadow(draw: Draw) -> Node:
         substance=COAT,
         repeats=(4, 7),
         layers=10,
-        width=(0.06, 0.09),
+        width=(0.08, 0.11),
         density=1,
         spread=[1, 1, 0.3],
     )
 
 
-STYLES = (path, path, path, gravel, gravel, dunes, dunes, drought, drought, puddles, leaves, meadow)
+STYLES = (
+    path,
+    path,
+    path,
+    gravel,
+    gravel,
+    dunes,
+    dunes,
+    drought,
+    drought,
+    puddles,
+    snow,
+    needles,
+    leaves,
+    meadow,
+)

@@ -20,14 +20,18 @@ QUARRIES = (
     ("1e2838 38495f 6c8094", "c9d1d9 e8ecef, b8944a dec488"),
 )
 ONYX = Substance(
-    "8a6238 c9a266 e8d8b0 bd9058 f0e6cc, 4f7058 9cb88c dee3c4 7a9c78 b5884c, 3f6a80 8fb8c4 e3eae8 6c9cb0 d6c8a8,"
+    "8a6238 c9a266 e8d8b0 bd9058 f0e6cc, 4f7058 9cb88c dee3c4 7a9c78, 3f6a80 8fb8c4 e3eae8 6c9cb0,"
     "a3685c d9a898 eee0d6 c48878 e8ccbc, 4c4a48 a3a09a e8e6e0 77746f d9d6d0",
+    _POLISH,
+)
+TRAVERTINE = Substance(
+    "94785a c9b394 e8dcc6, 6e6a66 a8a49e dedbd4, 7d5a44 b58f70 dcc4a8, 3a3a3e 8a8c90 e8e8e6",
     _POLISH,
 )
 
 
-def _quarry(draw: Draw) -> None:
-    ground, veins = draw.pick(*QUARRIES, *QUARRIES[:3], *QUARRIES[:3])
+def _quarry(draw: Draw, white: bool = False) -> None:
+    ground, veins = draw.pick(*QUARRIES[:3], *([] if white else QUARRIES))
     draw.base = Substance(ground, _POLISH)
     draw.coat = draw.accent = draw.joint = Substance(veins, _POLISH)
     draw.meters, draw.drift, draw.mottling = 1.5, 0.08, 0.2
@@ -43,10 +47,10 @@ def _vein(draw: Draw, surface: Node, lines: Node, substance: int, opacity: float
         surface,
         lines,
         substance=substance,
-        level=0.5,
-        softness=0.45,
+        level=0.45,
+        softness=(0.18, 0.34),
         thickness=0,
-        grain=(0.1, 0.25),
+        grain=(0.25, 0.42),
         opacity=opacity,
     )
 
@@ -81,10 +85,10 @@ def veined(draw: Draw) -> Node:
     else:
         seams = draw(
             "turn",
-            draw("noise", repeats=(2, 3), stretch=3, octaves=8, gain=(0.5, 0.58)),
+            draw("noise", repeats=(2, 3), stretch=3, octaves=8, gain=(0.45, 0.54)),
             direction=direction,
         )
-        main = draw("veins", seams, width=(0.02, 0.045), fading=(0.6, 0.9))
+        main = draw("veins", seams, width=(0.01, 0.024), fading=(0.6, 0.9))
     return _vein(draw, stone, main, COAT, 1)
 
 
@@ -112,4 +116,72 @@ def onyx(draw: Draw) -> Node:
     return _vein(draw, stone, _fractures(draw, 2, 2.5, 2, 0.025), JOINT, 0.6)
 
 
-STYLES = (veined, veined, veined, veined, crackled, crackled, onyx)
+def statuary(draw: Draw) -> Node:
+    """A few broad, smoky rivers with sharp banks."""
+    _quarry(draw, white=True)
+    direction = draw.pick(2, 3)
+    course = draw(
+        "turn",
+        draw("noise", repeats=2, stretch=2, octaves=8, gain=(0.42, 0.5)),
+        direction=direction,
+    )
+    stone = _polished(draw, draw.clouds())
+    river = draw("veins", course, seed=1, width=(0.05, 0.1), fading=0.5)
+    stone = _vein(
+        draw,
+        stone,
+        draw("detail", river, draw.clouds((6, 10)), amount=0.6),
+        ACCENT,
+        draw.number((0.35, 0.6)),
+    )
+    return _vein(draw, stone, draw("veins", course, level=(0.53, 0.57), width=0.012), COAT, 1)
+
+
+def breccia(draw: Draw) -> Node:
+    """Shards of one stone, cemented by another."""
+    _quarry(draw)
+    shards = draw("stones", repeats=(5, 12), stretch=(1, 1.8), jitter=0.95, rounding=0.015)
+    layout = draw("bend", shards, repeats=(3, 5), octaves=7, amount=(0.4, 0.6))
+    stone = _vein(
+        draw, _polished(draw, draw.clouds((5, 9))), _fractures(draw, 0, 9, 1, 0.04), ACCENT, 0.5
+    )
+    return draw(
+        "pave",
+        layout,
+        stone,
+        gap=(0.002, 0.012),
+        bevel=0.01,
+        depth=0.005,
+        fill=1,
+        chips=(0.3, 0.6),
+        tilt=0,
+        variety=(0.7, 1.2),
+    )
+
+
+def travertine(draw: Draw) -> Node:
+    _quarry(draw)
+    draw.base = TRAVERTINE
+    beds = draw("noise", repeats=(6, 14), stretch=14, octaves=6, gain=(0.7, 0.85))
+    stone = _polished(draw, draw("turn", draw.warped(beds, (0.08, 0.2)), direction=[0, 0, 1]))
+    return _vein(draw, stone, _fractures(draw, 2, 1.6, 2, 0.015), JOINT, 0.5)
+
+
+def slabs(draw: Draw) -> Node:
+    stone = veined(draw)
+    layout = draw("bricks", rows=[2, 3, 4], length=[1, 1, 2], bond=[0, 0, 1], direction=[0, 0, 2])
+    draw.joint = Substance("77736c 8f8b84", (0.7, 0.8))
+    return draw(
+        "pave",
+        layout,
+        stone,
+        gap=0.004,
+        bevel=0.012,
+        depth=0.006,
+        chips=0,
+        tilt=0.02,
+        variety=(0.4, 1),
+    )
+
+
+STYLES = (veined, veined, veined, statuary, statuary, crackled, breccia, onyx, travertine, slabs)

@@ -39,8 +39,8 @@ def _corroded(draw: Draw, surface: Node, level: tuple[float, float]) -> Node:
         mask,
         level=level,
         softness=(0.1, 0.22),
-        hollows=(0.4, 0.8),
-        rims=(-0.2, 0.2),
+        hollows=(0.8, 1),
+        rims=(0.2, 0.7),
         thickness=0.0002,
         grain=(0.4, 0.6),
     )
@@ -49,7 +49,7 @@ def _corroded(draw: Draw, surface: Node, level: tuple[float, float]) -> Node:
 def _aged(draw: Draw, surface: Node) -> Node:
     fate = draw.rng.random()
     if fate < 0.35:
-        return _corroded(draw, surface, (0.58, 0.78))
+        return _corroded(draw, surface, (0.6, 0.85))
     if fate < 0.5:
         return draw.painted(_corroded(draw, surface, (0.45, 0.7)), substance=ACCENT)
     return draw.stained(surface, GRIME) if fate < 0.7 else surface
@@ -81,31 +81,46 @@ def hammered(draw: Draw) -> Node:
 
 
 def tread(draw: Draw) -> Node:
+    shape, repeats = draw.pick(
+        (0, (4, 10)), (0, (4, 10)), (1, (5, 10)), (3, (6, 12)), (4, (2, 4)), (4, (2, 4))
+    )
+    rise = 0.025 if shape == 4 else draw.number((0.05, 0.08))
     return _aged(
         draw,
         draw(
-            "studs",
-            _bare(draw, 0),
-            repeats=(5, 9),
-            shape=[0, 0, 0, 1],
-            width=(0.16, 0.24),
-            rise=(0.05, 0.08),
+            "studs", _bare(draw, 0.05), repeats=repeats, shape=shape, width=(0.17, 0.27), rise=rise
         ),
     )
 
 
 def perforated(draw: Draw) -> Node:
+    shape = draw.pick(1, 2, 3)
+    width = (0.3, 0.4) if shape == 3 else (0.2, 0.34)
     return _aged(
         draw,
-        draw(
-            "studs",
-            _bare(draw, 0.15),
-            repeats=(6, 14),
-            shape=[1, 1, 2],
-            width=(0.2, 0.34),
-            rise=-0.08,
-        ),
+        draw("studs", _bare(draw, 0.15), repeats=(5, 16), shape=shape, width=width, rise=-0.08),
     )
+
+
+def shingles(draw: Draw) -> Node:
+    """Roofing, seamed into lozenges or lapped like scales."""
+    layout = draw.pick(
+        draw("scales", columns=(3, 6), point=1),
+        draw("bricks", rows=(4, 7), length=(3, 6), bond=2, direction=1),
+    )
+    sheets = draw(
+        "pave",
+        layout,
+        _bare(draw, 0.5),
+        gap=0.004,
+        bevel=0.04,
+        depth=0.04,
+        fill=0,
+        chips=0,
+        tilt=(0.15, 0.3),
+        variety=(0.5, 1),
+    )
+    return _corroded(draw, sheets, (0.6, 0.85))
 
 
 def corrugated(draw: Draw) -> Node:
@@ -146,8 +161,8 @@ def plates(draw: Draw) -> Node:
 
 
 def rusted(draw: Draw) -> Node:
-    sheet = _corroded(draw, _bare(draw, 0.25), (0.42, 0.56))
-    return draw.painted(sheet, substance=ACCENT, wear=(0.36, 0.48)) if draw.chance(0.3) else sheet
+    sheet = _corroded(draw, _bare(draw, 0.15), (0.42, 0.56))
+    return draw.painted(sheet, substance=ACCENT, wear=(0.45, 0.55)) if draw.chance(0.2) else sheet
 
 
-STYLES = (brushed, hammered, tread, tread, perforated, corrugated, plates, plates, rusted)
+STYLES = (brushed, hammered, tread, tread, perforated, corrugated, plates, plates, shingles, rusted)

@@ -10,7 +10,8 @@ REPTILE = Substance(
 )
 CREASE = Substance("201a14 382c1e, 22201a 3a3826, 5c5038 8f8060", (0.6, 0.8))
 LEATHER = Substance(
-    "2e1a10 57321c 80502c, 5c3418 8f5a2c b5803f, 331416 5c2220 823a30, 201e1e 33302e 4d4844, 57524c 7d776e a19b90",
+    "2e1a10 57321c 80502c, 5c3418 8f5a2c b5803f, 331416 5c2220 823a30, 201e1e 33302e 4d4844,"
+    "57524c 7d776e a19b90",
     (0.4, 0.6),
 )
 BARK = Substance(
@@ -24,7 +25,8 @@ FLESH = Substance(
 )
 VESSEL = Substance("38101a 6e1c28, 241c40 483a70, 30141c 5a2438", (0.2, 0.35))
 CORAL = Substance(
-    "7a3024 cf7048 edc098, 5a4c24 ad9c50 e3dba0, 502850 a86094 e3b4cc, 1f4a4a 4c9c88 c4e0bc, 7a6c58 c4b69c ebe4d2",
+    "7a3024 cf7048 edc098, 5a4c24 ad9c50 e3dba0, 502850 a86094 e3b4cc, 1f4a4a 4c9c88 c4e0bc,"
+    "7a6c58 c4b69c ebe4d2",
     (0.6, 0.85),
 )
 PELT = Substance(
@@ -141,7 +143,10 @@ def coral(draw: Draw) -> Node:
         cups = draw("bands", draw("cells", repeats=repeats, shape=0, jitter=0.7), lines=1.15)
         hollows = draw("detail", cups, draw("cells", repeats=repeats * 5, shape=1), amount=0.3)
     else:
-        large, small = (draw("spots", repeats=repeats * k, radius=0.48, density=0.9, softness=0.5) for k in (1, 2.8))
+        large, small = (
+            draw("spots", repeats=repeats * k, radius=0.48, density=0.9, softness=0.5)
+            for k in (1, 2.8)
+        )
         hollows = draw("invert", draw("detail", large, small, amount=0.55))
     bent = draw("warp", hollows, repeats=6, octaves=4, amount=0.16)
     relief = draw("detail", bent, draw("noise", repeats=4, octaves=2), amount=1.2)
@@ -194,7 +199,8 @@ def fur(draw: Draw) -> Node:
         draw(
             "detail",
             draw.warped(draw("bands", spots, lines=1.3), 0.5, 12),
-            draw.clouds(18, 0.3), amount=0.9,
+            draw.clouds(18, 0.3),
+            amount=0.9,
         ),
         draw("detail", stripes, draw("noise", repeats=5, octaves=2), amount=1.2),
         draw.warped(

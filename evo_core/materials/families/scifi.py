@@ -6,7 +6,8 @@ from .drawing import Draw, Substance
 from .metal import DARK, STEEL
 
 HULL = Substance(
-    "8f9499 c4c7c9 e0e1df, 8f9499 c4c7c9 e0e1df, 26292e 41464d 646b75, 2c3a4a 4a6178 7890a6, 383d2e 5c654a 858e6e,"
+    "8f9499 c4c7c9 e0e1df, 8f9499 c4c7c9 e0e1df, 26292e 41464d 646b75, 2c3a4a 4a6178 7890a6,"
+    "383d2e 5c654a 858e6e,"
     "70685a a39a86 c9c1ad, 202124 303236 4a4d52, 4a1c1c 7d2c28 a1483c, 24403f 3f6b68 6f9995",
     (0.32, 0.55),
 )
@@ -111,7 +112,7 @@ def hull(draw: Draw) -> Node:
 
 def machinery(draw: Draw) -> Node:
     """Calm plates beside bays of small parts."""
-    parts = draw("split", draw("bricks", rows=(7, 11), length=2, bond=2), times=2, chance=0.8)
+    parts = draw("split", draw("bricks", rows=(6, 8), length=2, bond=2), times=1, chance=0.8)
     bay = draw(
         "pave",
         parts,
@@ -136,7 +137,7 @@ def machinery(draw: Draw) -> Node:
     )
     plated = draw(
         "pave",
-        _panels(draw, [1, 2]),
+        _panels(draw, [2, 3]),
         framed,
         gap=0.012,
         bevel=0.04,

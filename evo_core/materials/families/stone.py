@@ -29,10 +29,9 @@ def _facets(draw: Draw, repeats: float, stretch: float = 1) -> Node:
     planes = draw(
         "detail", draw("detail", coarse, middle, amount=(0.3, 0.5)), fine, amount=(0.08, 0.16)
     )
-    rough = draw(
+    return draw(
         "detail", draw.warped(planes, (0.2, 0.4)), draw.clouds(repeats * 1.5, 0.55), amount=0.35
     )
-    return rough
 
 
 def _face(draw: Draw, slope: tuple[float, float] = (0.08, 0.2)) -> Node:
@@ -85,9 +84,18 @@ def strata(draw: Draw) -> Node:
 
 def slate(draw: Draw) -> Node:
     draw.base = ROCK
-    beds = draw("noise", repeats=(3, 5), stretch=(1, 2), octaves=6, gain=0.42)
-    sheets = draw("terrace", draw("detail", beds, _facets(draw, 5), amount=0.5), steps=(4, 7), sharpness=(0.75, 0.88))
-    rock = draw("skin", draw.clouds(gain=0.85), sheets, slope=(0.22, 0.36), link=(0.7, 1), grain=(0.45, 0.6))
+    flakes = [
+        draw("cells", repeats=repeats, stretch=(1.5, 2.5), shape=3) for repeats in ((4, 6), (9, 14))
+    ]
+    sheets = draw("warp", draw("detail", *flakes, amount=0.45), repeats=4, octaves=6, amount=0.15)
+    rock = draw(
+        "skin",
+        draw.clouds(gain=0.85),
+        sheets,
+        slope=(0.12, 0.2),
+        link=(0.5, 0.9),
+        grain=(0.45, 0.6),
+    )
     return draw.weathered(draw("carve", rock, draw.cracks(), slope=0.5), 0.5)
 
 

@@ -10,7 +10,8 @@ TIMBER = Substance(
     (0.3, 0.6),
 )
 OLD_TIMBER = Substance(
-    "35302b 6b645a 9e978a, 33261c 66503c 968068, 292420 4f463c 7d7262, 4a3c2c 857058 b5a488, 57544f 8f8c85 bfbcb3",
+    "35302b 6b645a 9e978a, 33261c 66503c 968068, 292420 4f463c 7d7262, 4a3c2c 857058 b5a488,"
+    "57544f 8f8c85 bfbcb3",
     (0.75, 0.92),
 )
 GAP = Substance("201a16 30261e", (0.85, 0.95))
@@ -42,7 +43,13 @@ def board(draw: Draw) -> Node:
 
 
 def _planks(draw: Draw, wear: float) -> Node:
-    layout = draw("bricks", rows=(4, 10), length=draw.pick(40, (4, 7)), bond=2, direction=[0, 0, 1])
+    layout = draw(
+        "bricks",
+        rows=(4, 10),
+        length=40 if draw.chance(0.5) else (4, 7),
+        bond=2,
+        direction=[0, 0, 1],
+    )
     wood = _grain(draw, (34, 70), wear)
     if wear:
         splits = draw(
