@@ -116,7 +116,7 @@ def test_the_command_line_writes_maps(tmp_path, monkeypatch):
     assert (
         cli.main(
             shlex.split(
-                "batch --parents a/0001_ao.png --lock pattern --count 1 --size 16 --samples 1 --out b"
+                "batch --parents a/0001_ao.png --lock pattern --size 16 --samples 1 --out b"
             )
         )
         == 0

@@ -86,17 +86,17 @@ def seam_excess(pixels):
 @pytest.mark.parametrize("family", FAMILIES)
 def test_maps_are_seamless_and_plausible(family):
     for genome in draw("material", 6, np.random.default_rng(2), Steering(family=family)):
-        maps = render_maps(genome, 128)
+        maps = render_maps(genome, 128, samples=4)
         assert tuple(maps) == pbr.MAP_NAMES
         # Joints often lie on the seam, so compare with a picture that straddles it.
         sheet = KIND.sheet(genome, 128, 128)
         straddling = finish(
-            pbr.whole_maps(sheet._replace(frame=Frame(128, 128, 0.5, 1.5, 0.5, 1.5)), None, 1)
+            pbr.whole_maps(sheet._replace(frame=Frame(128, 128, 0.5, 1.5, 0.5, 1.5)), 4, 1)
         )
         for name, pixels in maps.items():
             assert pixels.dtype == np.float32 and pixels.min() >= 0 and pixels.max() <= 1.0001
             difference = np.abs(np.roll(pixels, (64, 64), axis=(0, 1)) - straddling[name])
-            assert max(difference[63:65].mean(), difference[:, 63:65].mean()) < 0.025, name
+            assert max(difference[63:65].mean(), difference[:, 63:65].mean()) < 0.005, name
         assert maps["basecolor"].min() * 255 > 29.5 and maps["basecolor"].max() * 255 < 240.5
         metallic = render_maps(genome, 128, samples=1)["metallic"]
         assert ((metallic > 0.1) & (metallic < 0.9)).mean() < 0.1

@@ -15,12 +15,12 @@ from ..steering import Steering, require_choice
 
 # In units of Look.distance.
 NEAR_DUPLICATE = 0.3
-_DISTINCT = 0.6
+_DISTINCT = 0.65
 _RELATED = 0.8
 
-_SURPLUS = 3
+_SURPLUS = 2.5
 _MIN_ROUND = 8
-_MAX_ROUNDS = 4
+_MAX_ROUNDS = 3
 _MAX_RANDOM_ROUNDS = 10
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from .operations import CODES, CONSTANT, FURTHER_RESULT, INPUT, OPERATIONS
@@ -35,7 +35,8 @@ class Graph:
     def constant(self, number: float) -> int:
         index = self._known.get(number)
         if index is None:
-            index = self._known[number] = self.node((CONSTANT, len(self.numbers)))
+            index = self._known[number] = len(self.nodes)
+            self.nodes.append((CONSTANT, len(self.numbers)))
             self.numbers.append(number)
         return index
 
@@ -63,6 +64,21 @@ class Graph:
         return [Value(self, first + offset) for offset in range(count)]
 
 
+def _binary(name: str) -> Callable[[Value, Term], Value]:
+    # Spelled out rather than through `apply`: screening spends most of its time here.
+    code = CODES[name]
+
+    def method(self: Value, other: Term) -> Value:
+        graph = self.graph
+        second = other.index if isinstance(other, Value) else graph.constant(other)
+        return Value(graph, graph.node((code, self.index, second)))
+
+    return method
+
+
+_MULTIPLY_ADD = CODES["multiply_add"]
+
+
 @dataclass(slots=True)
 class Value:
     """A node, with operators that add further nodes."""
@@ -73,20 +89,16 @@ class Value:
     def apply(self, name: str, *others: Term) -> Value:
         return self.graph.apply(name, self, *others)
 
-    def __add__(self, other: Term) -> Value:
-        return self.graph.apply("add", self, other)
-
-    def __sub__(self, other: Term) -> Value:
-        return self.graph.apply("sub", self, other)
+    __add__ = __radd__ = _binary("add")
+    __sub__ = _binary("sub")
+    __mul__ = __rmul__ = _binary("mul")
+    __truediv__ = _binary("div")
+    min = _binary("min")
+    max = _binary("max")
+    below = _binary("less")  # 1 or 0.
 
     def __rsub__(self, other: float) -> Value:
-        return self.graph.apply("sub", other, self)
-
-    def __mul__(self, other: Term) -> Value:
-        return self.graph.apply("mul", self, other)
-
-    def __truediv__(self, other: Term) -> Value:
-        return self.graph.apply("div", self, other)
+        return self.graph.value(other) - self
 
     def __neg__(self) -> Value:
         return self * -1.0
@@ -94,21 +106,11 @@ class Value:
     def __abs__(self) -> Value:
         return self.graph.apply("abs", self)
 
-    __radd__ = __add__
-    __rmul__ = __mul__
-
     def multiply_add(self, factor: Term, addend: Term) -> Value:
-        return self.graph.apply("multiply_add", self, factor, addend)
-
-    def min(self, other: Term) -> Value:
-        return self.graph.apply("min", self, other)
-
-    def max(self, other: Term) -> Value:
-        return self.graph.apply("max", self, other)
-
-    def below(self, limit: Term) -> Value:
-        """1 or 0."""
-        return self.graph.apply("less", self, limit)
+        graph = self.graph
+        return Value(
+            graph, graph.node((_MULTIPLY_ADD, self.index, graph.index(factor), graph.index(addend)))
+        )
 
     def clamp(self) -> Value:
         return self.graph.apply("clamp", self)

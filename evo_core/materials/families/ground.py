@@ -18,7 +18,7 @@ DRIED_MUD = Substance(
     "7a6244 a88e68 c9b48f, 7a4a2e a8704a c7966c, 77706a a39c92 c4beb3, 574432 806850 a38c70",
     (0.85, 0.95),
 )
-WATER = Substance("4a3e2e 5c503c, 4c4f4c 666c6e, 5e4c34 735f44", (0.04, 0.1))
+WATER = Substance("4a4236 5c5648, 3f4442 5c6468", (0.04, 0.1))
 LEAVES = Substance(
     "3d2414 7d4a1e b8822e, 47190f 963c16 d19428, 33261a 66492a 9c7a48, 38401a 8a7c24 b5641e",
     (0.55, 0.8),
@@ -150,7 +150,7 @@ def drought(draw: Draw) -> Node:
         depth=(0.08, 0.14),
         fill=0,
         chips=(0.1, 0.25),
-        tilt=0.15,
+        tilt=0.3,
         variety=0.12,
         shading=(-0.4, 0),
         shuffle=0,
@@ -158,8 +158,8 @@ def drought(draw: Draw) -> Node:
 
 
 def puddles(draw: Draw) -> Node:
-    ground = _stony(draw, _dirt(draw), draw.number((14, 26)), 0.18)
-    draw.coat, draw.base = WATER, EARTH._replace(roughness=(0.4, 0.6))
+    ground = _stony(draw, _dirt(draw), draw.number((9, 18)), 0.35)
+    draw.coat, draw.base = WATER, SOIL._replace(roughness=(0.35, 0.5))
     return draw("flood", ground, substance=COAT, level=(-0.005, -0.0025))
 
 
@@ -167,7 +167,15 @@ def snow(draw: Draw) -> Node:
     drifts = draw("noise", repeats=(4, 7), stretch=(1, 3), octaves=6, gain=0.48)
     field = draw("skin", draw.clouds(), drifts, slope=(0.2, 0.32), grain=(0.45, 0.6))
     draw.base, draw.accent, draw.drift = SNOW, ROCK, 0.03
-    return _stony(draw, field, draw.number((6, 12)), draw.number((0.08, 0.3)))
+    return draw(
+        "pebbles",
+        field,
+        substance=ACCENT,
+        repeats=(3, 6),
+        density=(0, 0.3),
+        bulge=0.2,
+        rounding=0.03,
+    )
 
 
 def needles(draw: Draw) -> Node:

@@ -18,6 +18,9 @@ QUARRIES = (
     ("b88c84 d9b5ab e8d4cc", "e8e2dc f0ece8, 7a5a58 a3827c"),
     ("45474c 6b6e73 94969a", "d1d1cf ececea"),
     ("1e2838 38495f 6c8094", "c9d1d9 e8ecef, b8944a dec488"),
+    ("8a6a34 b8964f d6bd80", "4f3c2c 7a6248, e6dcc8 f0ece0"),
+    ("382c3a 5c4a5e 8a788a", "d4ccd1 ece8ea"),
+    ("56625c 84928a b0bab2", "2a332e 4a544e, dce0da ecefea"),
 )
 ONYX = Substance(
     "8a6238 c9a266 e8d8b0 bd9058 f0e6cc, 4f7058 9cb88c dee3c4 7a9c78, 3f6a80 8fb8c4 e3eae8 6c9cb0,"
@@ -30,8 +33,8 @@ TRAVERTINE = Substance(
 )
 
 
-def _quarry(draw: Draw, white: bool = False) -> None:
-    ground, veins = draw.pick(*QUARRIES[:3], *([] if white else QUARRIES))
+def _quarry(draw: Draw, among: tuple[tuple[str, str], ...] = QUARRIES[:3] + QUARRIES) -> None:
+    ground, veins = draw.pick(*among)
     draw.base = Substance(ground, _POLISH)
     draw.coat = draw.accent = draw.joint = Substance(veins, _POLISH)
     draw.meters, draw.drift, draw.mottling = 1.5, 0.08, 0.2
@@ -80,7 +83,7 @@ def veined(draw: Draw) -> Node:
     )
     if draw.chance(0.6):
         main = _fractures(
-            draw, direction, draw.number((1.3, 2.2)), stretch, draw.number((0.025, 0.07))
+            draw, direction, draw.number((1.3, 2.2)), stretch, draw.number((0.02, 0.045))
         )
     else:
         seams = draw(
@@ -100,7 +103,7 @@ def crackled(draw: Draw) -> Node:
     stone = _vein(
         draw, stone, _fractures(draw, 0, repeats * 2.6, 1, 0.07), ACCENT, draw.number((0.4, 0.7))
     )
-    return _vein(draw, stone, _fractures(draw, 0, repeats, 1, draw.number((0.04, 0.1))), COAT, 1)
+    return _vein(draw, stone, _fractures(draw, 0, repeats, 1, draw.number((0.03, 0.06))), COAT, 1)
 
 
 def onyx(draw: Draw) -> Node:
@@ -118,7 +121,7 @@ def onyx(draw: Draw) -> Node:
 
 def statuary(draw: Draw) -> Node:
     """A few broad, smoky rivers with sharp banks."""
-    _quarry(draw, white=True)
+    _quarry(draw, QUARRIES[:3])
     direction = draw.pick(2, 3)
     course = draw(
         "turn",
@@ -139,7 +142,7 @@ def statuary(draw: Draw) -> Node:
 
 def breccia(draw: Draw) -> Node:
     """Shards of one stone, cemented by another."""
-    _quarry(draw)
+    _quarry(draw, QUARRIES[3:6] + QUARRIES[7:8] + QUARRIES[9:])
     shards = draw("stones", repeats=(5, 12), stretch=(1, 1.8), jitter=0.95, rounding=0.015)
     layout = draw("bend", shards, repeats=(3, 5), octaves=7, amount=(0.4, 0.6))
     stone = _vein(
@@ -163,8 +166,8 @@ def travertine(draw: Draw) -> Node:
     _quarry(draw)
     draw.base = TRAVERTINE
     beds = draw("noise", repeats=(6, 14), stretch=14, octaves=6, gain=(0.7, 0.85))
-    stone = _polished(draw, draw("turn", draw.warped(beds, (0.08, 0.2)), direction=[0, 0, 1]))
-    return _vein(draw, stone, _fractures(draw, 2, 1.6, 2, 0.015), JOINT, 0.5)
+    stone = _polished(draw, draw("turn", draw.warped(beds, (0.25, 0.45)), direction=[0, 2, 3]))
+    return _vein(draw, stone, _fractures(draw, 2, 2.2, 2, 0.03), JOINT, 0.9)
 
 
 def slabs(draw: Draw) -> Node:

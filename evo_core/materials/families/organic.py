@@ -139,12 +139,12 @@ def coral(draw: Draw) -> Node:
     """Cups with raised rims, or the holes of a sponge, on a lumpy mound."""
     draw.base, draw.meters = CORAL, 0.4
     repeats = draw.number((7, 14))
-    if draw.chance(0.6):
+    if draw.chance(0.8):
         cups = draw("bands", draw("cells", repeats=repeats, shape=0, jitter=0.7), lines=1.15)
         hollows = draw("detail", cups, draw("cells", repeats=repeats * 5, shape=1), amount=0.3)
     else:
         large, small = (
-            draw("spots", repeats=repeats * k, radius=0.48, density=0.9, softness=0.5)
+            draw("spots", repeats=repeats * k, radius=0.6, density=1, softness=0.5)
             for k in (1, 2.8)
         )
         hollows = draw("invert", draw("detail", large, small, amount=0.55))
@@ -203,12 +203,10 @@ def fur(draw: Draw) -> Node:
             amount=0.9,
         ),
         draw("detail", stripes, draw("noise", repeats=5, octaves=2), amount=1.2),
-        draw.warped(
-            draw("step", draw("cells", repeats=(4, 7), shape=4), level=0.17, softness=0.12), 0.2
-        ),
+        draw.warped(draw("spots", repeats=(9, 14), radius=0.45, density=1, softness=0.7), 0.4, 14),
     )
-    marked = draw("detail", pattern, hairs, amount=0.7)
-    return draw("coat", pelt, marked, level=(0.48, 0.6), softness=0.15, thickness=0, grain=0.3)
+    marked = draw("detail", pattern, hairs, amount=1.15)
+    return draw("coat", pelt, marked, level=(0.48, 0.6), softness=0.25, thickness=0, grain=0.3)
 
 
 STYLES = (scales, scales, reptile, reptile, leather, bark, bark, coral, flesh, fur)

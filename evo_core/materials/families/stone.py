@@ -17,7 +17,7 @@ SANDSTONE = Substance(
 GRANITE = Substance(
     "232325 77767a aaa8a6 d6d3ce, 29252a 8f6e62 bf9c8a d9cbc0, 202224 3c4044 5c6266 a8adb0,"
     "2e2a26 94846c c4b69c e0d8c6, 262222 664842 94705f b8a098",
-    (0.3, 0.75),
+    (0.6, 0.85),
 )
 
 
@@ -106,7 +106,7 @@ def granite(draw: Draw) -> Node:
         "skin",
         tone,
         _facets(draw, draw.number((2, 4))),
-        slope=(0.06, 0.18),
+        slope=(0.03, 0.12),
         link=0.1,
         grain=(0.3, 0.5),
     )
