@@ -9,7 +9,7 @@ from ..evo_core import presets, rendering
 from ..evo_core.errors import InputError
 from ..evo_core.formats.files import prepare_folder, replacing
 from ..evo_core.jobs import Job
-from ..evo_core.kinds import KINDS
+from ..evo_core.kinds import KINDS, get_kind
 from ..evo_core.kinds.base import Genome
 from . import materials, previews, texture_sets
 from .placement import Placement
@@ -26,7 +26,9 @@ def save(genome: Genome, folder: Path, name: str, size: int) -> Job[Path]:
         for number in count(1)
     )
     path = next(each for each in names if not each.exists())
-    material = materials.build(genome, textures, Placement())
+    meters, relief = get_kind(genome.kind).physical_size(genome)
+    relief *= meters or 1.0
+    material = materials.from_images(genome, textures, Placement(relief=relief), materials.Relief())
     # The asset gets its plain name even where the open file already uses it.
     namesake = bpy.data.materials.get((name, None))
     try:

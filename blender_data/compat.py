@@ -1,5 +1,7 @@
 """Every difference between the supported versions of Blender."""
 
+from typing import Any
+
 import bpy
 
 
@@ -10,3 +12,14 @@ def new_material(name: str) -> bpy.types.Material:
         material.use_nodes = True
     material.node_tree.nodes.clear()
     return material
+
+
+def set_modifier_input(modifier: bpy.types.NodesModifier, name: str, value: Any) -> None:
+    item = modifier.node_group.interface.items_tree.get(name)
+    if item is None:
+        return
+    if hasattr(modifier, "properties"):
+        getattr(modifier.properties.inputs, item.identifier).value = value
+    else:
+        modifier[item.identifier] = value
+    modifier.id_data.update_tag()

@@ -16,7 +16,8 @@ def main(package: str, marker: str) -> None:
     core = import_module(f"{package}.evo_core")
     for kind in import_module(f"{package}.evo_core.kinds").KINDS:
         core.render(core.random_genome(kind, 0), 16)
-    Path(marker).touch()
+    Path(marker).touch()  # The grid can start; the baker follows while the artist looks at it.
+    import_module(f"{package}.evo_core.geometry.baking").warm_up(core.parse_formula("x"))
 
 
 if __name__ == "__main__":

@@ -29,28 +29,71 @@ def is_untouched(block: bpy.types.ID | None) -> bool:
     return bool(block[_KEY] == _fingerprint(block))
 
 
+def of_array(values: Any) -> str:
+    return hashlib.sha256(values.tobytes()).hexdigest()[:32]
+
+
 def _fingerprint(block: bpy.types.ID) -> str:
-    facts = _image(block) if isinstance(block, bpy.types.Image) else _material(block)
+    if isinstance(block, bpy.types.Image):
+        facts = _image(block)
+    elif isinstance(block, bpy.types.Material):
+        facts = _material(block)
+    else:
+        facts = iter([block.name, block.use_fake_user, *_tree(block)])
     return hashlib.sha256(repr(list(facts)).encode()).hexdigest()[:32]
 
 
 def _image(image: bpy.types.Image) -> Iterator[Any]:
     yield image.name, image.use_fake_user, image.is_dirty, image.source
     yield image.colorspace_settings.name, image.alpha_mode
-    yield image.packed_file and hashlib.sha256(image.packed_file.data).digest()
+    yield [hashlib.sha256(file.packed_file.data).digest() for file in image.packed_files]
 
 
 def _material(material: bpy.types.Material) -> Iterator[Any]:
     tree = material.node_tree
-    yield _values(material), bool(material.animation_data), bool(tree and tree.animation_data)
+    yield _values(material), bool(material.animation_data)
     for node in sorted(tree.nodes if tree else (), key=lambda node: node.name):
         yield _values(node), [_values(socket) for socket in (*node.inputs, *node.outputs)]
         if isinstance(node, bpy.types.ShaderNodeTexImage):
             yield is_untouched(node.image) and node.image.name, _values(node.texture_mapping)
+    if tree:
+        yield from _tree(tree)
+
+
+def _tree(tree: bpy.types.NodeTree) -> Iterator[Any]:
+    """Links, numbers and ramps, in every group within. Quick enough for thousands of nodes."""
+    yield bool(tree.animation_data)
+    for node in sorted(tree.nodes, key=lambda node: node.name):
+        values = (getattr(socket, "default_value", None) for socket in node.inputs)
+        yield (
+            node.name,
+            node.mute,
+            getattr(node, "operation", None),
+            [_plain(each) for each in values],
+        )
+        if node.type == "VALTORGB":
+            yield (
+                _values(node.color_ramp),
+                [_values(element) for element in node.color_ramp.elements],
+            )
+        elif node.type == "GROUP" and node.node_tree and not node.node_tree.name.startswith("glTF"):
+            yield from _tree(node.node_tree)
     yield sorted(
-        (link.from_socket.path_from_id(), link.to_socket.path_from_id(), link.is_muted)
-        for link in (tree.links if tree else ())
+        (
+            link.from_node.name,
+            link.from_socket.identifier,
+            link.to_node.name,
+            link.to_socket.identifier,
+            link.is_muted,
+        )
+        for link in tree.links
     )
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bpy.types.ID):
+        return is_untouched(value)
+    return value if value is None or isinstance(value, str | int | float) else tuple(value)
 
 
 def _values(struct: bpy.types.bpy_struct) -> list[Any]:

@@ -16,7 +16,7 @@ _done = False
 
 
 def is_compiling() -> bool:
-    return _process is not None and _process.poll() is None
+    return _process is not None and _process.poll() is None and not _marker().exists()
 
 
 def is_done() -> bool:

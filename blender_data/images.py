@@ -1,5 +1,6 @@
-"""Images that are packed into the .blend file."""
+"""Images in the .blend file."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import bpy
@@ -45,13 +46,29 @@ def _fit_views(name: str) -> None:
                     bpy.ops.image.view_all(fit_view=True)
 
 
-def pack(path: Path, is_data: bool) -> bpy.types.Image:
-    image = bpy.data.images.load(str(path))
+def load(
+    path: Path, is_data: bool, tiles: Sequence[int] = (), pack: bool = True
+) -> bpy.types.Image:
+    """With UDIM tiles, `path` is the first one's."""
+    image = bpy.data.images.load(str(path.resolve()))
+    name = path.name
+    if tiles:
+        name = f"{path.stem.rpartition('.')[0]}.<UDIM>{path.suffix}"
+        image.source = "TILED"
+        image.filepath_raw = str(path.resolve().with_name(name))
+        for number in set(tiles) - {tile.number for tile in image.tiles}:
+            image.tiles.new(number)
+        for tile in [each for each in image.tiles if each.number not in tiles]:
+            image.tiles.remove(tile)
     # This goes by role, so it holds under any OCIO configuration.
     if is_data:
         image.colorspace_settings.is_data = True
-    image.pack()
+        image.alpha_mode = "CHANNEL_PACKED"
+    if pack:
+        image.pack()
+        image.filepath_raw = f"//textures/{name}"
+        for file in image.packed_files:
+            file.filepath = f"//textures/{name.replace('<UDIM>', str(file.tile_number))}"
     image.name = path.stem
-    image.filepath_raw = image.packed_files[0].filepath = f"//textures/{path.name}"
     fingerprints.seal(image)
     return image

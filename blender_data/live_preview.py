@@ -9,7 +9,7 @@ import bpy
 from ..evo_core.formats import genome_file
 from ..evo_core.jobs import finish
 from ..evo_core.kinds.base import Genome
-from . import fingerprints, materials, nodes, slots, targets, texture_sets
+from . import materials, nodes, placement, slots, targets, texture_sets
 
 _NAME = "Evoloom Preview"
 _SHOWS = "evoloom_preview"
@@ -31,10 +31,10 @@ def show(scene: bpy.types.Scene, genome: Genome) -> None:
         return
     textures = finish(texture_sets.make(genome, _SIZE, f".{_NAME}"))
     clear(scene)
-    material = materials.build(genome, textures, materials.place(genome, obj))
-    textures.rename(f".{_NAME}")
-    material.name = f".{_NAME}"
-    fingerprints.seal(material)
+    material = materials.from_images(
+        genome, textures, placement.on(obj, genome).from_generated(obj), materials.Relief()
+    )
+    slots.name_and_seal([material], f".{_NAME}", textures)
     was_active = obj.modifiers.active
     modifier = obj.modifiers.new(_NAME, "NODES")
     modifier.node_group = _swapping_group(material, obj.active_material_index)
@@ -66,19 +66,17 @@ def _modifiers(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
 
 
 def _swapping_group(material: bpy.types.Material, slot: int) -> bpy.types.NodeTree:
-    tree = bpy.data.node_groups.new(f".{_NAME}", "GeometryNodeTree")
+    tree = nodes.new_group(f".{_NAME}", "GeometryNodeTree")
     for side in ("INPUT", "OUTPUT"):
-        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
-    geometry = nodes.add(tree, "NodeGroupInput", (-400, 0)).outputs[0]
-    index = nodes.add(tree, "GeometryNodeInputMaterialIndex", (-600, -150)).outputs[0]
-    in_slot = nodes.add(
-        tree, "ShaderNodeMath", (-400, -150), {0: index, 1: slot, 2: 0.1}, operation="COMPARE"
+        nodes.socket(tree, side, "Geometry", "Geometry")
+    geometry = nodes.add(tree, "NodeGroupInput").outputs[0]
+    index = nodes.add(tree, "GeometryNodeInputMaterialIndex").outputs[0]
+    inputs = {
+        "Geometry": geometry,
+        "Selection": nodes.math(tree, "COMPARE", index, slot, 0.1),
+        "Material": material,
+    }
+    nodes.add(
+        tree, "NodeGroupOutput", {0: nodes.add(tree, "GeometryNodeSetMaterial", inputs).outputs[0]}
     )
-    swap = nodes.add(
-        tree,
-        "GeometryNodeSetMaterial",
-        (-200, 0),
-        {"Geometry": geometry, "Selection": in_slot.outputs[0], "Material": material},
-    )
-    nodes.add(tree, "NodeGroupOutput", (0, 0), {0: swap.outputs[0]})
     return tree

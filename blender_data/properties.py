@@ -33,6 +33,21 @@ from ..evo_core.steering import (
     Steering,
 )
 
+APPLY_METHODS = [
+    ("IMAGES", "Images", "Packed images, which any program can read"),
+    (
+        "LIVE",
+        "Live Nodes",
+        "A node group that stays sharp up close, and can be edited and animated",
+    ),
+]
+PROJECTIONS = [
+    ("AUTO", "Auto", "Choose from the pattern, the method and the object"),
+    ("UV", "UV", "Follow the object's UVs"),
+    ("BOX", "Triplanar", "Blend three flat projections"),
+    ("SOLID", "Solid", "Carve the object out of the material, with no seams"),
+]
+
 _listening = True
 
 
@@ -347,6 +362,8 @@ class Settings(PropertyGroup):
         name="Live Preview",
         description="Try each clicked candidate on the selected object. Switch off to restore it",
     )
+    apply_as: EnumProperty(name="Apply As", items=APPLY_METHODS, options=set())
+    projection: EnumProperty(name="Projection", items=PROJECTIONS, options=set())
     art: PointerProperty(type=ArtSettings)
     material: PointerProperty(type=MaterialSettings)
     lineages: CollectionProperty(type=Lineage)

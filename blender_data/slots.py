@@ -1,15 +1,27 @@
 """Put a material on objects, and tidy up what it replaces."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import bpy
 
-from . import fingerprints, images, targets
+from . import compat, fingerprints, images, materials, meshes, targets
+from .texture_sets import TextureSet
+
+KEEP_SHADING = "Keep Shading"
 
 
-def assign(objects: Iterable[bpy.types.Object], material: bpy.types.Material) -> None:
+def dress(
+    objects: Sequence[bpy.types.Object],
+    material: bpy.types.Material,
+    name: str,
+    textures: TextureSet | None = None,
+) -> None:
+    assign(objects, material)
+    name_and_seal([material], name, textures)
+
+
+def assign(objects: Sequence[bpy.types.Object], material: bpy.types.Material) -> None:
     """Fill each object's active slot. No other object changes, even if it shares the mesh."""
-    objects = list(objects)
     for obj in objects:
         if not obj.material_slots:
             obj.data.materials.append(None)
@@ -19,17 +31,53 @@ def assign(objects: Iterable[bpy.types.Object], material: bpy.types.Material) ->
             slot.link = "OBJECT"
         old, slot.material = slot.material, material
         retire(old)
+        count_relief_once(obj)
 
 
-def retire(material: bpy.types.Material | None) -> None:
-    """Once nothing uses a material, remove it if it is Evoloom's own, and protect it if not."""
-    if material is None or material.users:
+def name_and_seal(
+    made: Sequence[bpy.types.Material], name: str, textures: TextureSet | None
+) -> None:
+    """Call it last, when whatever they replace has given up its name."""
+    if textures:
+        textures.rename(name)
+    for material in made:
+        material.name = name
+        if pattern := material.node_tree.nodes.get("Pattern"):
+            pattern.node_tree.name = name
+            fingerprints.seal(pattern.node_tree)
+        fingerprints.seal(material)
+
+
+def count_relief_once(obj: bpy.types.Object) -> None:
+    """Where the material shades the relief, the displacement keeps the normals that it was given."""
+    modifier = obj.modifiers.get(meshes.DISPLACEMENT)
+    if modifier and modifier.type == "NODES" and modifier.node_group:
+        compat.set_modifier_input(
+            modifier, KEEP_SHADING, materials.shows_relief(obj.active_material)
+        )
+
+
+def retire(block: bpy.types.Material | bpy.types.NodeTree | None) -> None:
+    """Once nothing uses a material or group, remove it if it is Evoloom's own, and protect it if not."""
+    if block is None or block.users:
         return
-    if not fingerprints.is_untouched(material):
-        if material.is_editable:
-            material.use_fake_user = True  # Or Blender would drop the artist's work on saving.
-        return
-    own_images = {getattr(node, "image", None) for node in material.node_tree.nodes}
-    bpy.data.materials.remove(material)
+    if fingerprints.is_untouched(block):
+        _remove(block)
+    elif block.is_editable:
+        block.use_fake_user = True  # Or Blender would drop the artist's work on saving.
+
+
+def _remove(block: bpy.types.Material | bpy.types.NodeTree) -> None:
+    is_material = isinstance(block, bpy.types.Material)
+    tree = block.node_tree if is_material else block
+    groups = {node.node_tree for node in tree.nodes if node.type == "GROUP" and node.node_tree}
+    own_images = {getattr(node, "image", None) for node in tree.nodes}
+    own_images |= {
+        node.inputs["Image"].default_value for node in tree.nodes if node.type == "IMAGE_TEXTURE"
+    }
+    (bpy.data.materials if is_material else bpy.data.node_groups).remove(block)
     for image in own_images:
         images.discard(image)
+    for group in groups:
+        if not group.users:
+            _remove(group)

@@ -1,8 +1,12 @@
-"""Quick questions about objects, for polls."""
+"""Quick questions about objects, for polls and dialogs."""
 
 import bpy
 
+from ..evo_core.errors import InputError
+
 GENOME_PROPERTY = "evoloom_genome"
+PROJECTION_PROPERTY = "evoloom_projection"
+_ENOUGH_FACES = 250_000
 _SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 
@@ -14,6 +18,32 @@ def can_take_material(obj: bpy.types.Object) -> bool:
 
 def owns_data(obj: bpy.types.Object) -> bool:
     return bool(obj.data.is_editable and not obj.data.override_library)
+
+
+def still_there(session_uid: int, name: str) -> bpy.types.Object:
+    """An object may be deleted, or undone, between a job's steps."""
+    named = bpy.data.objects.get(name)
+    for obj in [named] if named and named.session_uid == session_uid else bpy.data.objects:
+        if obj.session_uid == session_uid:
+            return obj
+    raise InputError(f"{name} is gone")
+
+
+def subdivided(obj: bpy.types.Object, levels: int | None) -> tuple[int, int]:
+    """The levels, chosen if None, and about how many faces they make of a mesh."""
+    # The first level makes a quad of each corner.
+    quads = len(obj.data.loops) / 4
+    for modifier in obj.modifiers:
+        if modifier.show_viewport and not modifier.name.startswith("Evoloom"):
+            if modifier.type in ("SUBSURF", "MULTIRES"):
+                quads *= 4**modifier.levels
+            elif modifier.type == "MIRROR":
+                quads *= 2 ** sum(modifier.use_axis)
+            elif modifier.type in ("ARRAY", "SOLIDIFY"):
+                quads *= getattr(modifier, "count", 2)
+    if levels is None:
+        levels = next((each for each in range(11) if quads * 4**each > _ENOUGH_FACES / 2), 11)
+    return levels, round(quads * 4**levels)
 
 
 def stored_genome(obj: bpy.types.Object | None) -> str | None:

@@ -1,30 +1,35 @@
-"""A genome's maps as packed images."""
+"""A genome's maps as Blender images: a flat tile, or a bake on an object's UVs."""
 
 import tempfile
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import bpy
 import numpy as np
 
-from ..evo_core import pbr, presets, rendering
+from ..evo_core import pbr, rendering
 from ..evo_core.color import decode_srgb
-from ..evo_core.jobs import Job
+from ..evo_core.geometry.baking import FIRST_TILE
+from ..evo_core.jobs import Job, stage
 from ..evo_core.kinds import get_kind
 from ..evo_core.kinds.base import Genome
+from ..evo_core.presets import Texture, safe_name
 from . import exports, fingerprints, images
+from .exports import Output, Strips
 
 
 @dataclass
 class TextureSet:
     # A map that is the same everywhere has no image.
-    images: dict[str, bpy.types.Image]
+    images: dict[Texture, bpy.types.Image]
     means: dict[str, list[float]]
-    repeats: bool
+    # The Image Texture node's Extension.
+    extension: str
 
     def rename(self, name: str) -> None:
-        for map_name, image in self.images.items():
-            image.name = f"{name} {map_name}"
+        for texture, image in self.images.items():
+            image.name = f"{name} {texture.name}"
             fingerprints.seal(image)
 
     def discard(self) -> None:
@@ -32,42 +37,70 @@ class TextureSet:
             images.discard(image)
 
 
-class _Survey:
-    """Each map's range and mean, gathered strip by strip."""
+@dataclass
+class Written:
+    """Map files, and each map's range and mean, gathered strip by strip."""
 
-    def __init__(self) -> None:
-        self.ranges: dict[str, list[float]] = {}
-        self.samples: dict[str, list[np.ndarray]] = {}
+    output: Output
+    map_names: Collection[str]
+    folder: Path
+    name: str
+    tiles: list[int]
+    _ranges: dict[str, list[float]] = field(default_factory=dict)
+    _samples: dict[str, list[np.ndarray]] = field(default_factory=dict)
 
-    def __call__(self, maps: pbr.Maps) -> None:
+    def files(self, tile: int | str) -> dict[Path, Texture]:
+        files = self.output.textures(self.map_names, self.folder, safe_name(self.name))
+        if self.tiles == [FIRST_TILE]:
+            return files
+        return {path.with_suffix(f".{tile}{path.suffix}"): each for path, each in files.items()}
+
+    def paths(self) -> list[Path]:
+        return [path for tile in self.tiles for path in self.files(tile)]
+
+    def write(
+        self, strips_of: Callable[[int], Strips], notes: Mapping[str, str], threads: int | None
+    ) -> Job[None]:
+        for at, tile in enumerate(self.tiles):
+            job = exports.write_maps(
+                strips_of(tile), self.files(tile), self.output.size, notes, threads, self._survey
+            )
+            yield from stage(job, at / len(self.tiles), (at + 1) / len(self.tiles))
+
+    def load(self, extension: str, pack: bool) -> TextureSet:
+        loaded = {
+            texture: images.load(
+                path, not texture.is_color, self.tiles if self.tiles != [FIRST_TILE] else [], pack
+            )
+            for path, texture in self.files(self.tiles[0]).items()
+            if texture.name == "basecolor"
+            or not all(self._is_even(each.map) for each in texture.channels if each)
+        }
+        return TextureSet(loaded, {name: self._mean(name) for name in self._ranges}, extension)
+
+    def _survey(self, maps: pbr.Maps) -> None:
         for name, pixels in maps.items():
-            self.ranges.setdefault(name, []).extend((float(pixels.min()), float(pixels.max())))
-            self.samples.setdefault(name, []).append(np.atleast_3d(pixels)[::7, ::7].copy())
+            self._ranges.setdefault(name, []).extend((float(pixels.min()), float(pixels.max())))
+            self._samples.setdefault(name, []).append(np.atleast_3d(pixels)[::13, ::13].copy())
 
-    def is_even(self, name: str) -> bool:
-        return max(self.ranges[name]) - min(self.ranges[name]) < 1 / 510
+    def _is_even(self, name: str) -> bool:
+        return max(self._ranges[name]) - min(self._ranges[name]) < 1 / 510
 
-    def mean(self, name: str) -> list[float]:
-        values = np.concatenate(self.samples[name])
+    def _mean(self, name: str) -> list[float]:
+        values = np.concatenate(self._samples[name])
         linear = decode_srgb(values) if name in pbr.COLOR_MAPS else values
         return [float(each) for each in linear.mean(axis=(0, 1))]
 
 
-def make(genome: Genome, size: int, name: str) -> Job[TextureSet]:
-    """Blender's data changes only after the last step."""
-    sheet, survey = rendering.sheet_of(genome, size), _Survey()
-    textures = presets.textures("blender", get_kind(genome.kind).map_names(genome))
+def make(genome: Genome, size: int, name: str, map_names: Collection[str] = ()) -> Job[TextureSet]:
+    """The flat pattern, packed. Blender's data changes only after the last step."""
+    sheet = rendering.sheet_of(genome, size)
     with tempfile.TemporaryDirectory() as folder:
-        files = {
-            Path(folder, f"{presets.safe_name(name)} {each.name}.png"): each for each in textures
-        }
-        strips = pbr.strips(sheet, None, None)
-        yield from exports.write_maps(
-            strips, files, (size, size), exports.notes(genome), watch=survey
+        names = map_names or get_kind(genome.kind).map_names(genome)
+        written = Written(
+            Output((size, size), preset="blender"), names, Path(folder), name, [FIRST_TILE]
         )
-        packed = {
-            texture.name: images.pack(path, not texture.is_color)
-            for path, texture in files.items()
-            if texture.name == "basecolor" or not survey.is_even(texture.name)
-        }
-    return TextureSet(packed, {each: survey.mean(each) for each in survey.ranges}, sheet.repeats)
+        yield from written.write(
+            lambda _: pbr.strips(sheet, None, None), exports.notes(genome), None
+        )
+        return written.load("REPEAT" if sheet.repeats else "MIRROR", pack=True)

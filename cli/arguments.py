@@ -13,6 +13,8 @@ from ..evo_core.limits import MAX_ITEMS, MAX_SAMPLES, MAX_SIDE, MAX_THREADS
 from ..evo_core.presets import DEFAULT_TEMPLATE, HEIGHT_FORMATS, PRESETS
 from ..evo_core.steering import CLASSIC_SYMBOLS, MUTATION_TYPES, SYMBOLS, Steering
 
+PROJECTIONS = {"auto": "AUTO", "uv": "UV", "triplanar": "BOX", "solid": "SOLID"}
+
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
@@ -54,11 +56,17 @@ def _path(text: str) -> Path:
     return Path(text)
 
 
-def _add_output(command: argparse.ArgumentParser, size: int) -> None:
+def _add_output(command: argparse.ArgumentParser, size: int, samples: bool = True) -> None:
     add = command.add_argument
     add("--out", type=_path, required=True, metavar="DIR", help="the folder to write to")
     add("--size", type=_size, default=(size, size), metavar="PX", help=f"N or WxH (default {size})")
-    add("--samples", type=_whole(1, MAX_SAMPLES), metavar="N", help="per pixel (default: adaptive)")
+    if samples:
+        add(
+            "--samples",
+            type=_whole(1, MAX_SAMPLES),
+            metavar="N",
+            help="per pixel (default: adaptive)",
+        )
     add("--threads", type=_whole(1, MAX_THREADS), metavar="N", help="default: every core")
     add("--preset", type=str.lower, choices=list(PRESETS), help="how maps are packed")
     add(
@@ -112,4 +120,18 @@ def parser() -> argparse.ArgumentParser:
         "genome", type=_path, help="a genome file, an Evoloom PNG or a .txt formula"
     )
     _add_output(render, 1024)
+
+    bake = commands.add_parser("bake", help="bake a genome onto an object's UVs")
+    bake.add_argument("genome", type=_path, help="as for render")
+    bake.add_argument(
+        "--blend", type=_path, metavar="FILE", help="default: the file that Blender opened"
+    )
+    bake.add_argument("--object", required=True, metavar="NAME")
+    bake.add_argument(
+        "--slot", type=_whole(1, 32767), metavar="N", help="default: the active material slot"
+    )
+    bake.add_argument("--projection", type=str.lower, choices=list(PROJECTIONS), default="auto")
+    bake.add_argument("--padding", type=_whole(0, 256), metavar="PX", help="around each island")
+    bake.add_argument("--save", type=_path, metavar="FILE", help="a copy, with the maps wired in")
+    _add_output(bake, 2048, samples=False)
     return root

@@ -10,6 +10,7 @@ from ..evo_core.errors import InputError
 from ..evo_core.formats import genome_file, ownership
 from ..evo_core.jobs import finish
 from ..evo_core.steering import Steering
+from .arguments import PROJECTIONS
 
 
 def batch(options: Namespace) -> None:
@@ -53,6 +54,32 @@ def render(options: Namespace) -> None:
     )
     for path in paths:
         print(f"{'Wrote' if path in missing else 'Already there:'} {path}")
+
+
+def bake(options: Namespace) -> None:
+    from ..blender_data import bakes, blend_files
+
+    genome, source = genome_file.load(options.genome), blend_files.open_file(options.blend)
+    obj = blend_files.find_object(options.object)
+    if options.slot:
+        if options.slot > max(len(obj.material_slots), 1):
+            raise InputError(f"--slot: {obj.name} has no slot {options.slot}")
+        obj.active_material_index = options.slot - 1
+    if options.save:
+        blend_files.check_destination(options.save, source, options.overwrite)
+    output = exports.Output(
+        options.size, None, options.preset or "blender", options.names, options.height
+    )
+    settings = bakes.Settings(
+        output, options.padding, options.out, options.overwrite, options.threads, (options.genome,)
+    )
+    places = bakes.placed(genome, [obj], PROJECTIONS[options.projection])
+    remarks = finish(bakes.to_images(genome, places, settings), _progress("bake"))
+    if options.save:
+        blend_files.save_copy(options.save)
+    elif remarks:
+        remarks += ", which is lost without --save"
+    print(f"Baked {options.object} to {options.out}{remarks}")
 
 
 def _output(options: Namespace) -> exports.Output:

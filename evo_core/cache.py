@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 VARIABLE = "EVOLOOM_CACHE"
+_KERNEL_FOLDERS = ("field", "geometry")
 
 _home: str | None = None
 
@@ -28,6 +29,8 @@ def kernel_folder() -> Path:
 @cache
 def _build_name() -> str:
     # numba's own cache breaks under a second package name, and misses a change in a callee's file.
-    sources = sorted(Path(__file__).parent.glob("field/*.py"))
+    sources = sorted(
+        path for folder in _KERNEL_FOLDERS for path in Path(__file__).parent.glob(f"{folder}/*.py")
+    )
     stamps = [(str(path), path.stat().st_mtime_ns) for path in sources]
     return hashlib.sha256(repr((__package__, sys.version, stamps)).encode()).hexdigest()[:16]

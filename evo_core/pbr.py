@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from . import color
 from .arrays import Floats
 from .field.graph import Value
 from .field.sampling import Frame, sample_planes
@@ -17,11 +18,12 @@ COLOR_MAPS = ("basecolor", "emission")
 # What an emission map is multiplied by.
 GLOW_STRENGTH = 2.0
 
+HEIGHT_PLANE = 5
 _BAND_PIXELS = 1 << 19
 
 
 class Channels(NamedTuple):
-    """All from 0 to 1. The color is in display values."""
+    """All from 0 to 1. The color is linear."""
 
     color: Sequence[Value]
     roughness: Value
@@ -41,7 +43,7 @@ class Sheet(NamedTuple):
     relief: float
     repeats: bool
     # Display values.
-    glow_color: Sequence[float] = (0.0, 0.0, 0.0)
+    glow_color: Floats = np.zeros(3, np.float32)
     # For adaptive sampling. Where grain is limited to the pixel size, only edges need more samples.
     tolerance: float = 0.07
 
@@ -88,7 +90,7 @@ def _strip(
         frame.top + (rows.stop + 1) * dy, frame.top + (rows.start - 1) * dy,
     )  # fmt: skip
     planes = yield from sample_planes(outputs, band, samples, threads, sheet.tolerance)
-    heights = planes[5]
+    heights = planes[HEIGHT_PLANE]
     if sheet.repeats:
         heights = np.concatenate([heights[:, -1:], heights, heights[:, :1]], axis=1)
     across = (heights[1:-1, 2:] - heights[1:-1, :-2]) * 0.5
@@ -114,33 +116,44 @@ def quick_maps(sheet: Sheet, threads: int | None) -> Job[Maps]:
     planes = yield from stage(sample_planes(outputs, frame, 1, threads), 0, 0.5)
     corners = yield from stage(sample_planes(outputs, shifted, 1, threads), 0.5, 1)
     corners = np.pad(corners, ((0, 0), (0, 1), (0, 1)), mode="wrap")
-    columns: Floats = corners[5, :-1] + corners[5, 1:]
+    columns: Floats = corners[HEIGHT_PLANE, :-1] + corners[HEIGHT_PLANE, 1:]
     rows: Floats = corners[:, :, :-1] + corners[:, :, 1:]
     planes *= 0.6
     planes += (rows[:, :-1] + rows[:, 1:]) * 0.1
     return _maps(
-        sheet, planes, (columns[:, 1:] - columns[:, :-1]) * 0.5, (rows[5, :-1] - rows[5, 1:]) * 0.5
+        sheet,
+        planes,
+        (columns[:, 1:] - columns[:, :-1]) * 0.5,
+        (rows[HEIGHT_PLANE, :-1] - rows[HEIGHT_PLANE, 1:]) * 0.5,
     )
 
 
 def _outputs(sheet: Sheet) -> list[Value]:
     dx, dy = sheet.frame.pixel
-    channels = sheet.channels(min(dx, -dy))
-    return [*channels.color, *channels[1:]]
+    return plane_outputs(sheet.channels(min(dx, -dy)))
+
+
+def plane_outputs(channels: Channels) -> list[Value]:
+    return [*map(color.to_display, channels.color), *channels[1:]]
 
 
 def _maps(sheet: Sheet, planes: Floats, across: Floats, up: Floats) -> Maps:
     """`across` and `up` are how much the height grows from one pixel to the next."""
     dx, dy = sheet.frame.pixel
-    emission = np.multiply.outer(np.array(sheet.glow_color, np.float32), planes[7])
+    normal = normal_map(across * (sheet.relief / dx), up * (sheet.relief / -dy))
+    return named_maps(planes, normal, sheet.glow_color)
+
+
+def named_maps(planes: Floats, normal: Floats, glow_color: Floats) -> Maps:
+    """The planes are in the order of `plane_outputs`."""
     return {
         "basecolor": np.moveaxis(planes[:3], 0, -1),
         "roughness": planes[3],
         "metallic": planes[4],
-        "normal": normal_map(across * (sheet.relief / dx), up * (sheet.relief / -dy)),
-        "height": planes[5],
+        "normal": normal,
+        "height": planes[HEIGHT_PLANE],
         "ao": planes[6],
-        "emission": np.moveaxis(emission, 0, -1),
+        "emission": np.moveaxis(np.multiply.outer(glow_color, planes[7]), 0, -1),
     }
 
 

@@ -1,9 +1,13 @@
 """Put the active candidate on objects, and take it back from them."""
 
+from typing import Any
+
 import bpy
+from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
 from ..blender_data import preferences, targets
+from ..blender_data.properties import APPLY_METHODS, PROJECTIONS
 from .base import JobOperator, Operator, Steps
 from .files import side_property
 
@@ -12,20 +16,31 @@ def _objects(context: Context) -> list[Object]:
     return [obj for obj in context.view_layer.objects.selected if targets.can_take_material(obj)]
 
 
-def reveal_materials() -> None:
+def reveal_materials(operator: Operator) -> None:
     screen = bpy.context.screen
-    if screen and preferences.get("show_materials"):
+    bpy.context.scene.evoloom.use_live_preview = False  # It would hide what was applied.
+    if screen and operator.options.is_invoke and preferences.get("show_materials"):
         views = [area.spaces.active.shading for area in screen.areas if area.type == "VIEW_3D"]
         if views and all(shading.type == "SOLID" for shading in views):
             views[0].type = "MATERIAL"
 
 
-class EVOLOOM_OT_apply(JobOperator):
+class Projects:
+    projection: EnumProperty(name="Projection", items=PROJECTIONS, options={"SKIP_SAVE"})
+
+    def adopt_projection(self: Any, context: Context) -> None:
+        """The panel's, unless a script gave one."""
+        if not self.properties.is_property_set("projection"):
+            self.projection = context.scene.evoloom.projection
+
+
+class EVOLOOM_OT_apply(Projects, JobOperator):
     """Give the selected objects a material made from the active candidate"""
 
     bl_idname = "evoloom.apply"
     bl_label = "Apply"
 
+    method: EnumProperty(name="Apply As", items=APPLY_METHODS, options={"SKIP_SAVE"})
     size: side_property("Size", 2048)
 
     @classmethod
@@ -35,14 +50,16 @@ class EVOLOOM_OT_apply(JobOperator):
         return "Select a mesh, curve or text object that is not linked from another file"
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import editing, materials
+        from ..blender_data import applying, editing, materials
 
-        genome = editing.active_genome(context.scene)
-        count = yield from materials.apply(genome, _objects(context), self.size)
-        bpy.context.scene.evoloom.use_live_preview = False  # It would hide what was applied.
-        if self.options.is_invoke:
-            reveal_materials()
-        return f"Applied {materials.title(genome)} to {count} object{'s' * (count != 1)}"
+        self.adopt_projection(context)
+        if not self.properties.is_property_set("method"):
+            self.method = context.scene.evoloom.apply_as
+        genome, objects = editing.active_genome(context.scene), _objects(context)
+        settings = applying.Settings(self.size, self.method == "LIVE", self.projection)
+        remarks = yield from applying.apply(genome, objects, settings)
+        reveal_materials(self)
+        return f"Applied {materials.title(genome)} to {len(objects)} object{'s' * (len(objects) != 1)}{remarks}"
 
 
 class EVOLOOM_OT_resume(Operator):

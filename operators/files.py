@@ -25,8 +25,10 @@ def side_property(name: str, default: int) -> object:
     return IntProperty(name=name, default=default, soft_min=16, soft_max=MAX_SIDE, subtype="PIXEL")
 
 
-def path_property(subtype: str = "FILE_PATH") -> object:
-    return StringProperty(subtype=subtype, options={"SKIP_SAVE", "PATH_SUPPORTS_BLEND_RELATIVE"})
+def path_property(subtype: str = "FILE_PATH", **labels: str) -> object:
+    return StringProperty(
+        subtype=subtype, options={"SKIP_SAVE", "PATH_SUPPORTS_BLEND_RELATIVE"}, **labels
+    )
 
 
 def _open_zoo() -> Path:

@@ -35,7 +35,7 @@ class EVOLOOM_OT_view(JobOperator):
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"{_NAME}.png")
             yield from exports.write_picture(genome, path, size, view=context.scene.evoloom.view)
-            image = images.pack(path, is_data=False)
+            image = images.load(path, is_data=False)
         images.show(image, _NAME)
         return f"Made the image {image.name}"
 

@@ -11,10 +11,10 @@ _PANELS = (
     art.Colors,
     material.Edit,
     material.Steer,
+    sidebar.Model,
     sidebar.Breeding,
     art.Functions,
     sidebar.ParentSets,
-    sidebar.Output,
     sidebar.Zoo,
 )
 

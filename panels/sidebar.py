@@ -123,11 +123,17 @@ class ParentSets(Section):
             caption.label(text=f"Generation {parent_set.generation}")
 
 
-class Output(Section):
-    bl_label = "Export"
+class Model(Section):
+    bl_label = "Model & Export"
 
     def draw(self, context: Context) -> None:
-        column = self.layout.column(align=True)
+        layout, settings = self.layout, context.scene.evoloom
+        layout.row().prop(settings, "apply_as", expand=True)
+        layout.prop(settings, "projection")
+        row = layout.row(align=True)
+        row.operator("evoloom.displace", icon="MOD_DISPLACE")
+        row.operator("evoloom.bake", icon="RENDER_STILL")
+        column = layout.column(align=True)
         column.operator("evoloom.export_maps", icon="EXPORT")
         column.operator("evoloom.save_asset", icon="ASSET_MANAGER")
 

@@ -17,7 +17,7 @@ from helpers import (
     top_view,
 )
 
-from evoloom.blender_data import materials
+from evoloom.blender_data import applying, materials
 from evoloom.evo_core import InputError, render
 from evoloom.evo_core.color import decode_srgb
 from evoloom.evo_core.jobs import finish
@@ -147,7 +147,7 @@ def test_text_objects_and_edit_mode_work(scene):
 def test_refusals_make_nothing(scene):
     assert "size must be" in refusal(ops.apply, size=0)
     assert "no material that Evoloom made" in refusal(ops.resume)
-    job = materials.apply(active_genome(), [bpy.context.object], 16)
+    job = applying.apply(active_genome(), [bpy.context.object], applying.Settings(16))
     next(job)
     bpy.data.objects.remove(bpy.context.object)
     with pytest.raises(InputError, match="gone"):

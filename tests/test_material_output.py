@@ -22,7 +22,6 @@ from mathutils import Vector
 from evoloom import cli
 from evoloom.blender_data import exports, image_files, ramp
 from evoloom.evo_core import lighting, pbr, presets, random_genome, render, render_maps, save
-from evoloom.evo_core.color import to_display
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.sampling import Frame
 from evoloom.evo_core.jobs import finish
@@ -53,9 +52,7 @@ def test_a_dome_has_the_right_normals(tmp_path, preset):
 def test_linear_half_is_188_in_color_and_128_in_data(scene, tmp_path, view_transform):
     scene.view_settings.view_transform = view_transform
     half = Graph().value(0.5)
-    write_sheet(
-        tmp_path, "blender", pbr.Channels([to_display(half)] * 3, half, half, half, half, half)
-    )
+    write_sheet(tmp_path, "blender", pbr.Channels([half] * 3, half, half, half, half, half))
     assert set(read_image(tmp_path / "a_basecolor.png", "uint8").ravel()) == {188}
     assert set(read_image(tmp_path / "a_roughness.png", "uint8").ravel()) == {128}
     assert set(read_image(tmp_path / "a_height.png", "uint16").ravel()) == {32768}

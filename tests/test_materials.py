@@ -247,7 +247,7 @@ def test_the_solid_domain_looks_like_the_tile_on_every_face(family):
         inputs = Graph(6).inputs
         solid = genome.solid_channels(inputs[:3], inputs[3:])
         for axis in range(3):
-            position = np.insert(POINTS * 3 * genome.scale.meters, axis, 0.37, axis=0)
+            position = np.insert(POINTS * 3, axis, 0.37, axis=0)
             normal = np.broadcast_to(np.eye(3, dtype=np.float32)[axis, :, None], position.shape)
             face = channel_values(solid, np.vstack([position, normal]))
             np.testing.assert_allclose(face[:3].mean(axis=1), tile[:3].mean(axis=1), atol=0.12)

@@ -4,8 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from .operations import CODES, CONSTANT, FURTHER_RESULT, INPUT, OPERATIONS
+
+
+class Knob(NamedTuple):
+    index: int
+    default: float
 
 
 class Graph:
@@ -15,15 +21,17 @@ class Graph:
     operation with several results is followed by a `(FURTHER_RESULT, its index)` for each extra.
     """
 
-    def __init__(self, inputs: int = 2) -> None:
+    def __init__(self, inputs: int = 2, with_knobs: bool = False) -> None:
         self.nodes: list[tuple[int, ...]] = [(INPUT, number) for number in range(inputs)]
         self.numbers: list[float] = []
         self.input_count = inputs
+        self.knobs: dict[str, Knob] = {}
+        self._with_knobs = with_knobs
         self._known: dict[tuple[int, ...] | float, int] = {}
 
     @property
     def inputs(self) -> list[Value]:
-        return [Value(self, index) for index in range(self.input_count)]
+        return [Value(self, index) for index in range(self.input_count - len(self.knobs))]
 
     def node(self, entry: tuple[int, ...]) -> int:
         index = self._known.get(entry)
@@ -39,6 +47,15 @@ class Graph:
             self.nodes.append((CONSTANT, len(self.numbers)))
             self.numbers.append(number)
         return index
+
+    def knob(self, name: str, default: float) -> Term:
+        """A number that becomes a further input where the graph is to be live nodes."""
+        if not self._with_knobs:
+            return default
+        if name not in self.knobs:
+            self.knobs[name] = Knob(self.node((INPUT, self.input_count)), default)
+            self.input_count += 1
+        return Value(self, self.knobs[name].index)
 
     def table(self, numbers: Sequence[float]) -> float:
         """Keep numbers side by side. The result is the operand that stands for them."""

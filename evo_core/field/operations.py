@@ -15,7 +15,14 @@ class Node:
     """The Blender node that computes the same values."""
 
     idname: str
-    operation: str = ""
+    settings: tuple[tuple[str, object], ...] = ()
+    # The socket of each operand, if they are not simply the first few. "Vector" takes three.
+    inputs: tuple[str, ...] = ()
+    fixed_inputs: tuple[tuple[str, float], ...] = ()
+    # Each result's socket, with how many of its axes count, or 0 for a plain number.
+    outputs: tuple[tuple[str | int, int], ...] = ((0, 0),)
+    # The first Blender in which it gives these values.
+    since: tuple[int, int] = (4, 5)
 
 
 @dataclass(frozen=True)
@@ -34,8 +41,20 @@ class Operation:
 def _math(
     name: str, arity: int, kernel: Callable[..., Lanes], mode: str, short: bool = True
 ) -> Operation:
-    return Operation(name, arity, kernel, Node("ShaderNodeMath", mode), short=short)
+    return Operation(
+        name, arity, kernel, Node("ShaderNodeMath", (("operation", mode),)), short=short
+    )
 
+
+def _voronoi(feature: str, *outputs: tuple[str, int]) -> Node:
+    inputs = ("Vector", "Randomness")
+    return Node("ShaderNodeTexVoronoi", (("feature", feature),), inputs, _UNSCALED, outputs, (5, 0))
+
+
+_UNSCALED = (("Scale", 1.0),)
+_NOISE = Node(
+    "ShaderNodeTexNoise", (("normalize", False),), ("Vector", "Detail", "Roughness"), _UNSCALED
+)
 
 OPERATIONS = (
     _math("add", 2, lambda a, b: a + b, "ADD"),
@@ -57,15 +76,33 @@ OPERATIONS = (
     _math("tanh", 1, elementary.tanh, "TANH", short=False),
     _math("pow", 2, elementary.power, "POWER", short=False),
     Operation("clamp", 1, Lanes.clamp, Node("ShaderNodeClamp"), short=True),
-    Operation("ramp", 2, elementary.ramp, Node("ShaderNodeValToRGB"), 3, reads_table=True),
-    Operation("white_noise", 3, solid_textures.white_noise, Node("ShaderNodeTexWhiteNoise")),
-    Operation("noise", 5, solid_textures.noise, Node("ShaderNodeTexNoise")),
-    Operation("voronoi", 4, solid_textures.voronoi, Node("ShaderNodeTexVoronoi", "F1"), 5),
+    Operation(
+        "ramp",
+        2,
+        elementary.ramp,
+        Node("ShaderNodeValToRGB", outputs=((0, 3),)),
+        3,
+        reads_table=True,
+    ),
+    Operation(
+        "white_noise",
+        3,
+        solid_textures.white_noise,
+        Node("ShaderNodeTexWhiteNoise", inputs=("Vector",)),
+    ),
+    Operation("noise", 5, solid_textures.noise, _NOISE),
+    Operation(
+        "voronoi",
+        4,
+        solid_textures.voronoi,
+        _voronoi("F1", ("Distance", 0), ("Color", 1), ("Position", 3)),
+        5,
+    ),
     Operation(
         "voronoi_edge",
         4,
         solid_textures.voronoi_edge,
-        Node("ShaderNodeTexVoronoi", "DISTANCE_TO_EDGE"),
+        _voronoi("DISTANCE_TO_EDGE", ("Distance", 0)),
     ),
     # Blender's textures have no period, so a tile always reaches it as images.
     Operation("tile_noise", 7, tile_textures.noise, None),

@@ -18,6 +18,7 @@ class KindInfo(NamedTuple):
     families: tuple[tuple[str, str], ...] = (("any", "Any"),)
     # Parts of the genome that can be locked.
     sections: tuple[str, ...] = ()
+    has_solid: bool = False
 
 
 # Each key names a module here that defines KIND. Append only: .blend files store the position.
@@ -39,6 +40,7 @@ KINDS = {
             ("scifi", "Sci-Fi"),
         ),
         sections=("pattern", "palette", "finish", "scale"),
+        has_solid=True,
     ),
 }
 DEFAULT_KIND = "material"

@@ -32,11 +32,12 @@ class Art:
     style: ArtStyle = ArtStyle()
 
     def value(self, x: Value, y: Value) -> Value:
-        return lower(self.tree, x, y, x.graph.value(self.style.slice))
+        return lower(self.tree, x, y, x.graph.value(x.graph.knob("Slice", self.style.slice)))
 
     def wave(self, value: Value, quarter_turns: int = 1) -> Value:
         """From 0 to 1. The first is the gray picture, the palette's position, and the relief."""
-        sine = (value * (self.style.frequency * quarter_turns * math.pi / 2)).apply("sin")
+        frequency = value.graph.knob("Frequency", self.style.frequency)
+        sine = (value * (frequency * (quarter_turns * math.pi / 2))).apply("sin")
         return sine.multiply_add(-0.5 if self.style.invert else 0.5, 0.5).clamp()
 
     def colors(self, value: Value) -> list[Value]:
@@ -44,10 +45,17 @@ class Art:
         style = self.style
         if style.palette is None:
             return [self.wave(value, 1 if style.black_and_white else k) for k in (1, 2, 3)]
-        linear = color.look_up(style.palette, self.wave(value))
-        if style.black_and_white:
-            linear = [color.luminance(linear)] * 3
-        return [color.to_display(channel) for channel in linear]
+        return [color.to_display(channel) for channel in self.linear_colors(value)]
+
+    def linear_colors(self, value: Value) -> list[Value]:
+        if self.style.palette is None:
+            return [color.to_linear(channel) for channel in self.colors(value)]
+        linear = color.look_up(self.style.palette, self.wave(value))
+        return [color.luminance(linear)] * 3 if self.style.black_and_white else linear
+
+    def channels(self, value: Value) -> pbr.Channels:
+        zero, half, one = map(value.graph.value, (0.0, 0.5, 1.0))
+        return pbr.Channels(self.linear_colors(value), half, zero, self.wave(value), one, zero)
 
     def framed(self, frame: Frame) -> Value:
         """The tree's value in a new graph. If seamless, it repeats with the frame."""
@@ -131,13 +139,19 @@ class ArtKind(Kind[Art]):
 
     def sheet(self, genome: Art, width: int, height: int) -> pbr.Sheet:
         frame = Frame.centered(width, height)
-        value = genome.framed(frame)
-        zero, half, one = map(value.graph.value, (0.0, 0.5, 1.0))
-        channels = pbr.Channels(genome.colors(value), half, zero, genome.wave(value), one, zero)
+        channels = genome.channels(genome.framed(frame))
         relief = genome.style.relief / 50
         return pbr.Sheet(
             lambda pixel: channels, frame, relief, genome.style.seamless, tolerance=TOLERANCE
         )
+
+    def flat(self, genome: Art, u: Value, v: Value, pixel: float) -> pbr.Channels:
+        if genome.style.seamless:
+            x, y = (axis.multiply_add(2.0, -1.0) for axis in (u, v))
+            return genome.channels(seamless(genome.value, x, y, 1.0, 1.0))
+        # Mirrored beyond its square, as its image is.
+        x, y = (abs((axis * 0.5).fract() - 0.5).multiply_add(-4.0, 1.0) for axis in (u, v))
+        return genome.channels(genome.value(x, y))
 
     def map_names(self, genome: Art) -> Sequence[str]:
         return ("basecolor", "normal", "height") if genome.style.relief else ("basecolor",)

@@ -8,8 +8,9 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 import numpy as np
 
 from ..arrays import Floats, Rng
+from ..field.graph import Value
 from ..jobs import Job
-from ..pbr import Sheet
+from ..pbr import Channels, Sheet
 from ..steering import Steering
 
 
@@ -61,6 +62,20 @@ class Kind(ABC, Generic[G]):
     @abstractmethod
     def sheet(self, genome: G, width: int, height: int) -> Sheet:
         """The surface that its texture maps are made from."""
+
+    @abstractmethod
+    def flat(self, genome: G, u: Value, v: Value, pixel: float) -> Channels:
+        """The sheet, with its square from 0 to 1, and continued beyond that."""
+
+    def solid(
+        self, genome: G, position: Sequence[Value], normal: Sequence[Value], pixel: float
+    ) -> Channels:
+        """For kinds whose KindInfo says that they have a Solid domain."""
+        raise NotImplementedError
+
+    def glow_color(self, genome: G) -> Floats:
+        """In display values."""
+        return np.zeros(3, np.float32)
 
     @abstractmethod
     def map_names(self, genome: G) -> Sequence[str]:

@@ -11,7 +11,7 @@ from ..arrays import Floats, Rng
 from ..color import encode_srgb
 from ..errors import InputError
 from ..field.evaluator import run_on_points
-from ..field.graph import Graph
+from ..field.graph import Graph, Value
 from ..field.sampling import Frame
 from ..field.tape import compile_tape
 from ..formats import fields
@@ -67,7 +67,7 @@ class MaterialKind(Kind[Material]):
         color, *others = genome.channels(Place(u, v, pixel=1 / 256))
         planes = run_on_points(compile_tape([*color, *others]), _PROBE)
         values = np.moveaxis(planes.reshape(-1, len(_STEPS), _POINTS), 0, -1)
-        lab = palettes.to_oklab(np.square(values[..., :3]))  # Near enough to linear.
+        lab = palettes.to_oklab(values[..., :3])
         roughness, metallic, _, occlusion, glow = values[0, :, 3:].mean(axis=0).tolist()
         shade = lab[..., 0] * (0.6 + 0.4 * values[..., 6])
         contrasts = np.abs(shade[1:] - shade[0]).mean(axis=1)
@@ -105,19 +105,29 @@ class MaterialKind(Kind[Material]):
         u, v = Graph().inputs
         # Whole tiles in both directions, as nearly square as the picture allows.
         across, down = (max(round(a / b), 1) for a, b in ((width, height), (height, width)))
-        glow = encode_srgb(np.array(genome.palette.glow, np.float32)).tolist()
         return pbr.Sheet(
-            lambda pixel: genome.channels(Place(u, v, pixel=pixel)),
+            lambda pixel: self.flat(genome, u, v, pixel),
             Frame(width, height, 0, across, 0, down),
             _relief(genome),
             True,
-            glow,
+            self.glow_color(genome),
         )
 
     def picture(
         self, genome: Material, width: int, height: int, samples: int | None, threads: int | None
     ) -> Job[Floats]:
         return views.lit(lambda w, h: self.sheet(genome, w, h), width, height, samples, threads)
+
+    def flat(self, genome: Material, u: Value, v: Value, pixel: float) -> pbr.Channels:
+        return genome.channels(Place(u, v, pixel=pixel))
+
+    def solid(
+        self, genome: Material, position: Sequence[Value], normal: Sequence[Value], pixel: float
+    ) -> pbr.Channels:
+        return genome.solid_channels(position, normal, pixel)
+
+    def glow_color(self, genome: Material) -> Floats:
+        return encode_srgb(np.array(genome.palette.glow, np.float32))
 
     def map_names(self, genome: Material) -> Sequence[str]:
         return pbr.MAP_NAMES

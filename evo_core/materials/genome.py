@@ -1,5 +1,6 @@
 """A material's four sections, and their lowering to the channels of a PBR surface."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple
 
@@ -98,8 +99,8 @@ class Material:
         unevenness = smudges.multiply_add(finish.mottling, cavity * 0.3)
         roughness = unevenness.multiply_add(roughness.multiply_add(0.5, 0.2), roughness)
         return Channels(
-            [color.to_display(channel) for channel in albedo],
-            roughness.max(0.03).min(1.0),
+            albedo,
+            (roughness + graph.knob("Roughness Shift", 0.0)).max(0.03).min(1.0),
             metallic.smoothstep(0.46, 0.54),
             surface.height.between(*self.pattern.heights),
             cavity.multiply_add(-0.85, 1.0),
@@ -107,16 +108,16 @@ class Material:
         )
 
     def solid_channels(
-        self, position: list[Value], normal: list[Value], pixel: float = 0.0
+        self, position: Sequence[Value], normal: Sequence[Value], pixel: float = 0.0
     ) -> Channels:
-        """The Solid domain, in meters with z up. The normal orients flat layouts like bricks."""
-        x, y, z = (axis * (1 / self.scale.meters) for axis in position)
+        """The Solid domain, in tiles with z up. The normal orients flat layouts like bricks."""
+        x, y, z = position
         # Uneven weights keep faces at 45 degrees from flickering between two planes.
         across, deep, up = (
             abs(axis) * weight for axis, weight in zip(normal, (1.0, 1.07, 1.16), strict=True)
         )
         facing = deep.max(up).below(across), deep.max(across).below(up)
-        return self.channels(Place(x, z, y, facing, pixel / self.scale.meters))
+        return self.channels(Place(x, z, y, facing, pixel))
 
 
 def fitted_scale(meters: float, relief_mm: float) -> Scale:

@@ -156,7 +156,9 @@ def coat(
 ) -> Surface:  # fmt: skip
     """Moss, rust, paint or veins, where the mask is high. It may seek or shun hollows and rims."""
     below, mottle = surface(place), grit(place)
-    score = mottle.multiply_add(0.45 * grain, mask(place).value - level)
+    score = mottle.multiply_add(
+        0.45 * grain, mask(place).value + (place.u.graph.knob("Coverage", 0.0) - level)
+    )
     score += below.cavity * (0.6 * hollows) + below.rim * (0.4 * rims)
     cover = score.smoothstep(-softness, softness)
     height = cover.multiply_add(mottle.multiply_add(0.004 * grain * grain, thickness), below.height)

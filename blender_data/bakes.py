@@ -1,0 +1,200 @@
+"""Bake a pattern onto objects' UVs or color attributes, and wire the result in."""
+
+import hashlib
+import tempfile
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ..evo_core.errors import InputError, blame
+from ..evo_core.field.evaluator import evaluate
+from ..evo_core.formats import genome_file, ownership
+from ..evo_core.formats.files import prepare_folder
+from ..evo_core.geometry.baking import Baker, Unwrapped
+from ..evo_core.jobs import Job, stage
+from ..evo_core.kinds import get_kind
+from ..evo_core.kinds.base import Genome
+from ..evo_core.presets import safe_name
+from ..evo_core.projection import project
+from . import exports, fingerprints, materials, meshes, placement, slots, targets, unwrapping
+from .exports import Output
+from .placement import Placement
+from .texture_sets import TextureSet, Written
+
+_ATTRIBUTE = "Evoloom Color"
+
+
+@dataclass(frozen=True)
+class Settings:
+    output: Output
+    # Pixels around each island. By default, one for every 128 of the size.
+    padding: int | None = None
+    # Where the files go. None packs them.
+    folder: Path | None = None
+    overwrite: bool = False
+    threads: int | None = None
+    # Files that must never be replaced.
+    inputs: Collection[Path] = ()
+
+
+class Bake:
+    """One object's bake. All that it needs from Blender is read at the start."""
+
+    def __init__(
+        self,
+        genome: Genome,
+        obj: bpy.types.Object,
+        where: Placement,
+        settings: Settings,
+        map_names: Collection[str] = (),
+    ) -> None:
+        self.genome, self.where, self.settings = genome, where, settings
+        self.name, self.session_uid = obj.name, obj.session_uid
+        self.map_names = map_names or get_kind(genome.kind).map_names(genome)
+        heights_only = list(self.map_names) == ["height"]
+        slot = None if heights_only else obj.active_material_index
+        with blame(obj.name):
+            meshes.require_faces(obj)
+            self.uv_map = unwrapping.for_baking(obj, where, slot, one_tile=heights_only)
+            with meshes.stand_in(obj) as copy:
+                self.uv_map.add_to(copy.data)
+                # Blender finds tangents for triangles and quads alone.
+                split = copy.modifiers.new("Split", "TRIANGULATE")
+                split.min_vertices, split.ngon_method, split.keep_custom_normals = 5, "CLIP", True
+                mesh = meshes.evaluated(copy)
+                arrays, uvs = where.arrays(obj, mesh, slot), meshes.uvs(mesh, self.uv_map.name)
+                mesh.calc_tangents(uvmap=self.uv_map.name)
+                tangents = [
+                    meshes.floats(mesh.loops, "tangent", 3),
+                    meshes.floats(mesh.loops, "bitangent_sign", 1),
+                ]
+            surface = Unwrapped(arrays, uvs, np.hstack(tangents))
+            self.baker = Baker(
+                genome, where.projection, surface, settings.output.size, where.relief
+            )
+        shape = hashlib.sha256(
+            arrays.vectors.tobytes() + uvs.tobytes() + arrays.triangles.tobytes()
+        ).hexdigest()
+        self.job = ownership.job_id(
+            "bake",
+            genome_file.dumps(genome),
+            asdict(settings.output),
+            settings.padding,
+            where,
+            shape,
+        )
+
+    def files_in(self, folder: Path, name: str) -> Written:
+        return Written(self.settings.output, self.map_names, folder, name, list(self.baker.tiles))
+
+    def write(self, files: Written) -> Job[None]:
+        settings = self.settings
+        padding = (
+            max(max(settings.output.size) // 128, 4)
+            if settings.padding is None
+            else settings.padding
+        )
+        strips = partial(self.baker.strips, padding=padding, threads=settings.threads)
+        return files.write(strips, exports.notes(self.genome, self.job), settings.threads)
+
+
+def run(bakes: Sequence[Bake], settings: Settings) -> Job[list[TextureSet]]:
+    """Nothing reaches the folder or Blender's data until every bake is complete."""
+    names: list[str] = []
+    for bake in bakes:  # "a/b" and "a_b" must not share files.
+        name = safe_name(bake.name)
+        names.append(f"{name} {len(names) + 1}" if name.lower() in map(str.lower, names) else name)
+    if settings.folder:
+        for bake, name in zip(bakes, names, strict=True):
+            ownership.still_to_write(
+                bake.files_in(settings.folder, name).paths(),
+                bake.job,
+                settings.overwrite,
+                settings.inputs,
+            )
+        prepare_folder(settings.folder)
+    with tempfile.TemporaryDirectory(prefix=".", dir=settings.folder) as scratch:
+        written = [
+            bake.files_in(Path(scratch), name) for bake, name in zip(bakes, names, strict=True)
+        ]
+        for at, (bake, files) in enumerate(zip(bakes, written, strict=True)):
+            yield from stage(bake.write(files), at / len(bakes), (at + 1) / len(bakes))
+        objects = [targets.still_there(bake.session_uid, bake.name) for bake in bakes]
+        for bake, files, obj in zip(bakes, written, objects, strict=True):
+            if settings.folder:
+                for path in files.paths():
+                    with blame(settings.folder / path.name):
+                        path.replace(settings.folder / path.name)
+                files.folder = settings.folder
+            bake.uv_map.add_to(obj.data)
+        return [files.load("EXTEND", pack=not settings.folder) for files in written]
+
+
+def to_images(
+    genome: Genome,
+    places: dict[bpy.types.Object, Placement],
+    settings: Settings,
+    relief: materials.Relief | None = None,
+) -> Job[str]:
+    """Bake each object's active slot, and give that slot a material that shows the maps."""
+    names = {*get_kind(genome.kind).map_names(genome), *(["height"] if relief else [])}
+    bakes = [Bake(genome, obj, where, settings, names) for obj, where in places.items()]
+    sets = yield from run(bakes, settings)
+    for bake, textures in zip(bakes, sets, strict=True):
+        obj = targets.still_there(bake.session_uid, bake.name)
+        material = materials.from_images(
+            genome, textures, bake.where, relief or materials.relief_for(obj), bake.uv_map.name
+        )
+        slots.dress([obj], material, f"{bake.name} {materials.title(genome)}", textures)
+    unwrapped = [bake.name for bake in bakes if bake.uv_map.new is not None]
+    return f"; {', '.join(unwrapped)} got a new UV map" if unwrapped else ""
+
+
+def to_color_attribute(genome: Genome, places: dict[bpy.types.Object, Placement]) -> None:
+    """The base color at each face corner. It is only as fine as the mesh."""
+    colors = {}
+    for obj, where in places.items():
+        with blame(obj.name):
+            meshes.require_faces(obj)
+            if not targets.owns_data(obj):
+                raise InputError("its mesh is linked; make that local first")
+            mesh = where.arrays(obj, obj.data, obj.active_material_index)
+        spacing = (float(mesh.areas(mesh.vectors).mean()) * 2) ** 0.5
+        channels = project(genome, where.projection, spacing)
+        corners = np.unique(mesh.triangles)
+        colors[obj] = np.ones((len(mesh.vectors), 4), np.float32)
+        inputs = np.hstack([mesh.vectors[corners], mesh.normals[corners]]).T
+        colors[obj][corners, :3] = evaluate(channels.color, inputs).T
+    for obj, values in colors.items():
+        data, name = obj.data, f"{_ATTRIBUTE} {obj.active_material_index + 1}"
+        old = data.color_attributes.get(name)
+        if (
+            old
+            and old.data_type == "FLOAT_COLOR"
+            and data.users == 1
+            and data.get(name) == fingerprints.of_array(meshes.floats(old.data, "color", 4))
+        ):
+            data.color_attributes.remove(old)
+        attribute = data.color_attributes.new(name, "FLOAT_COLOR", "CORNER")
+        attribute.data.foreach_set("color", values.ravel())
+        name = attribute.name
+        data[name] = fingerprints.of_array(values)
+        material = materials.from_color_attribute(genome, name, places[obj])
+        slots.dress([obj], material, f"{obj.name} {materials.title(genome)}")
+
+
+def placed(
+    genome: Genome, objects: Collection[bpy.types.Object], projection: str
+) -> dict[bpy.types.Object, Placement]:
+    places = {}
+    for obj in objects:
+        with blame(obj.name):
+            meshes.require_faces(obj)
+            if not targets.can_take_material(obj):
+                raise InputError("it is linked from another file; make it local first")
+            places[obj] = placement.matching(obj, genome, projection)
+    return places

@@ -1,0 +1,239 @@
+"""Displace meshes by a pattern: with a modifier, with a shape key, or in the shader."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import bpy
+import numpy as np
+
+from ..evo_core.errors import InputError, blame
+from ..evo_core.field.evaluator import evaluate
+from ..evo_core.geometry import displacement
+from ..evo_core.jobs import Job
+from ..evo_core.kinds.base import Genome
+from ..evo_core.limits import MAX_FACES, width_and_height
+from ..evo_core.projection import project
+from . import (
+    applying,
+    bakes,
+    displacement_nodes,
+    fingerprints,
+    materials,
+    meshes,
+    node_compiler,
+    pattern_groups,
+    slots,
+    targets,
+    texture_sets,
+)
+from .displacement_nodes import HeightSource
+from .exports import Output
+from .meshes import DISPLACEMENT
+from .placement import Placement
+
+_SUBDIVISION = f"{DISPLACEMENT} Subdivision"
+# For a pattern that has no relief of its own, in its widths.
+_DEFAULT_RELIEF = 0.02
+
+
+@dataclass(frozen=True)
+class Settings:
+    # MODIFIER, SHAPE_KEY, SHADER or BUMP.
+    method: str = "MODIFIER"
+    projection: str = "AUTO"
+    # None means the pattern's own relief; the mean height; and enough for a quarter million faces.
+    strength: float | None = None
+    mid_level: float | None = None
+    levels: int | None = None
+    vertex_group: str = ""
+    # Of images, where they are needed.
+    size: int = 2048
+    live: bool = False
+
+    def strength_at(self, where: Placement) -> float:
+        own = where.relief or _DEFAULT_RELIEF * where.width
+        return own if self.strength is None else self.strength
+
+
+def displace(genome: Genome, objects: Sequence[bpy.types.Object], settings: Settings) -> Job[str]:
+    """Returns remarks for the artist, each after a semicolon."""
+    width_and_height(settings.size)
+    places = bakes.placed(genome, objects, settings.projection)
+    for obj in objects:
+        with blame(obj.name):
+            _check(obj, settings)
+    if settings.method == "SHAPE_KEY":
+        return "".join({_shape_key(genome, obj, where, settings) for obj, where in places.items()})
+    remarks = set()
+    work = _modifier if settings.method == "MODIFIER" else _in_shader
+    for key, where in [((obj.session_uid, obj.name), where) for obj, where in places.items()]:
+        remarks.add((yield from work(genome, targets.still_there(*key), where, settings)))
+    return "".join(sorted(remarks))
+
+
+def _check(obj: bpy.types.Object, settings: Settings) -> None:
+    if settings.vertex_group and settings.vertex_group not in obj.vertex_groups:
+        raise InputError(f"it has no vertex group {settings.vertex_group}")
+    if settings.vertex_group and settings.method in ("SHADER", "BUMP"):
+        raise InputError("a shader cannot read a vertex group; use the modifier or a shape key")
+    if settings.method == "SHAPE_KEY" and (not targets.owns_data(obj) or obj.data.users > 1):
+        raise InputError("its mesh is linked or shared; make it single-user, or use the modifier")
+    if (
+        settings.method in ("MODIFIER", "SHADER")
+        and (faces := targets.subdivided(obj, settings.levels)[1]) > MAX_FACES
+    ):
+        raise InputError(f"that would make {faces:,} faces; the limit is {MAX_FACES:,}")
+
+
+def _survey(
+    genome: Genome, obj: bpy.types.Object, where: Placement, settings: Settings
+) -> tuple[float, float]:
+    """The mid-level, and the surface's area in the pattern's widths."""
+    with blame(obj.name), meshes.stand_in(obj) as copy:
+        mesh = where.arrays(obj, meshes.evaluated(copy))
+    mid_level = settings.mid_level
+    if mid_level is None:
+        mid_level = displacement.mean_height(genome, where.projection, mesh)
+    return mid_level, float(mesh.areas(mesh.vectors).sum())
+
+
+def _modifier(
+    genome: Genome, obj: bpy.types.Object, where: Placement, settings: Settings
+) -> Job[str]:
+    key, name = (obj.session_uid, obj.name), f"{materials.title(genome)} Displacement"
+    levels, faces = targets.subdivided(obj, settings.levels)
+    mid_level, area = _survey(genome, obj, where, settings)
+    spacing = displacement.vertex_spacing(area, faces)
+    plan = pattern_groups.height_plan(genome, where.projection, spacing)
+    reason, uv_map = node_compiler.obstacle(plan), meshes.render_uv_map(obj)
+    if reason is None:
+        source = HeightSource(
+            where, uv_map, group=pattern_groups.height_group(f"{name} Height", plan)
+        )
+    elif where.projection == "UV":
+        size = min(max(round(2 / spacing), 64), settings.size)
+        textures = yield from texture_sets.make(genome, size, name, ["height"])
+        source = HeightSource(
+            where,
+            uv_map,
+            image=next(iter(textures.images.values()), None),
+            extension=textures.extension,
+        )
+    else:
+        size = min(max(round(2 * math.sqrt(faces)), 256), settings.size)
+        options = bakes.Settings(Output((size, size), preset="blender"))
+        bake = bakes.Bake(genome, obj, where, options, ["height"])
+        (textures,) = yield from bakes.run([bake], options)
+        source = HeightSource(
+            Placement(), bake.uv_map.name, image=next(iter(textures.images.values()), None)
+        )
+
+    obj = targets.still_there(*key)
+    _clear(obj)
+    if obj.data.shape_keys:
+        obj.add_rest_position_attribute = True
+    defaults = {
+        "Strength": settings.strength_at(where),
+        "Mid-Level": mid_level,
+        "Subdivision": levels,
+        "Vertex Group": settings.vertex_group,
+    }
+    modifier = obj.modifiers.new(DISPLACEMENT, "NODES")
+    modifier.node_group = displacement_nodes.build(name, source, defaults)
+    # Before whatever deforms the mesh, so that the relief moves with it.
+    moving = [at for at, each in enumerate(obj.modifiers) if each.type in meshes.DEFORMING]
+    obj.modifiers.move(len(obj.modifiers) - 1, min(moving, default=len(obj.modifiers) - 1))
+    slots.count_relief_once(obj)
+    return f"; {obj.name} has about {faces:,} faces" + (
+        f"; it uses an image, because {reason}" if reason else ""
+    )
+
+
+def _in_shader(
+    genome: Genome, obj: bpy.types.Object, where: Placement, settings: Settings
+) -> Job[str]:
+    key, is_true = (obj.session_uid, obj.name), settings.method == "SHADER"
+    levels, faces = targets.subdivided(obj, settings.levels)
+    relief = materials.Relief(
+        "BOTH" if is_true else "BUMP",
+        settings.strength_at(where),
+        _survey(genome, obj, where, settings)[0],
+    )
+    is_live = settings.live or where.projection == "SOLID"
+    remarks = yield from applying.apply(
+        genome, [obj], applying.Settings(settings.size, is_live, where.projection, relief)
+    )
+    obj = targets.still_there(*key)
+    _clear(obj, keep_shader=True)
+    if not is_true:
+        return remarks
+    modifier = obj.modifiers.new(_SUBDIVISION, "SUBSURF")
+    modifier.subdivision_type, modifier.levels, modifier.render_levels = "SIMPLE", levels, levels
+    return f"{remarks}; {obj.name} has about {faces:,} faces"
+
+
+def _shape_key(genome: Genome, obj: bpy.types.Object, where: Placement, settings: Settings) -> str:
+    data, scale = obj.data, meshes.scale_of(obj)
+    positions, normals = meshes.positions(data), meshes.floats(data.vertex_normals, "vector", 3)
+    edges = meshes.ints(data.attributes[".edge_verts"].data, "value", 2)
+    some = edges[:: len(edges) // 10_000 + 1]
+    spacing = float(
+        np.linalg.norm((positions[some[:, 0]] - positions[some[:, 1]]) * scale, axis=1).mean()
+    )
+    height = project(genome, where.projection, spacing / where.width).height
+    if where.projection == "UV":
+        # A vertex on a seam takes the mean of its sides.
+        uvs = where.vectors(meshes.uvs(data, meshes.render_uv_map(obj) or "")).T
+        heights = evaluate([height], np.vstack([uvs, uvs]))[0]
+        heights = displacement.averaged(heights, meshes.corner_vertices(data), len(positions))
+    else:
+        heights = evaluate([height], np.vstack([where.vectors(positions).T, normals.T]))[0]
+    moves = displacement.offsets(heights, positions, normals, edges, scale, settings.mid_level)
+    moved = positions + moves * np.float32(settings.strength_at(where))
+
+    _clear(obj)
+    if not data.shape_keys:
+        obj.shape_key_add(name="Basis", from_mix=False)
+    key = obj.shape_key_add(name=DISPLACEMENT, from_mix=False)
+    key.points.foreach_set("co", moved.ravel())
+    key.value, key.vertex_group = 1.0, settings.vertex_group
+    data[DISPLACEMENT] = fingerprints.of_array(moved)
+    data.update()
+    return _unlink_relief(obj, ("Normal", "Displacement"))
+
+
+def _clear(obj: bpy.types.Object, keep_shader: bool = False) -> None:
+    """Take away Evoloom's earlier displacement, of whichever sort. What the artist edited is kept."""
+    for modifier in [each for each in obj.modifiers if each.name in (DISPLACEMENT, _SUBDIVISION)]:
+        group = getattr(modifier, "node_group", None)
+        obj.modifiers.remove(modifier)
+        slots.retire(group)
+    keys = obj.data.shape_keys if targets.owns_data(obj) and obj.data.users == 1 else None
+    for key in (
+        [each for each in keys.key_blocks if each.name.startswith(DISPLACEMENT)] if keys else ()
+    ):
+        if obj.data.get(DISPLACEMENT) == fingerprints.of_array(meshes.floats(key.points, "co", 3)):
+            obj.shape_key_remove(key)
+        else:
+            key.mute = True
+    if not keep_shader:
+        _unlink_relief(obj, ("Displacement",))
+
+
+def _unlink_relief(obj: bpy.types.Object, sockets: Sequence[str]) -> str:
+    """So that relief is not counted twice. An edited material is the artist's, and is left alone."""
+    material = obj.active_material
+    if not materials.shows_relief(material) or not any(
+        link.to_socket.name in sockets for link in material.node_tree.links
+    ):
+        return ""
+    if not fingerprints.is_untouched(material):
+        return f"; {material.name} still adds its own relief"
+    flat, name = material.copy(), material.name
+    for link in [each for each in flat.node_tree.links if each.to_socket.name in sockets]:
+        flat.node_tree.links.remove(link)
+    slots.assign([obj], flat)
+    flat.name = name
+    fingerprints.seal(flat)
+    return ""

@@ -1,0 +1,96 @@
+"""Find UVs that can hold a bake, or make some, without Edit Mode and without touching the mesh."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+
+from ..evo_core.arrays import Floats
+from ..evo_core.errors import InputError
+from ..evo_core.geometry import baking
+from . import meshes, nodes, targets
+from .placement import Placement
+
+_NAME = "Evoloom"
+_MAX_UV_MAPS = 8
+_MARGIN = 0.004
+
+
+class UvMap(NamedTuple):
+    name: str
+    # For each corner, if the mesh does not have this map yet.
+    new: Floats | None = None
+
+    def add_to(self, mesh: bpy.types.Mesh) -> None:
+        """The mesh's own maps stay, and stay active."""
+        if self.new is not None and self.name not in mesh.uv_layers:
+            mesh.uv_layers.new(name=self.name, do_init=False).uv.foreach_set(
+                "vector", self.new.ravel()
+            )
+
+
+def for_baking(
+    obj: bpy.types.Object, where: Placement, slot: int | None, one_tile: bool = False
+) -> UvMap:
+    data, own = obj.data, meshes.render_uv_map(obj)
+    mesh = where.arrays(obj, data)
+    in_slot = meshes.triangles(data, slot)
+    # A modifier may be what gives faces the slot.
+    mesh = replace(mesh, triangles=in_slot) if len(in_slot) else mesh
+    earlier = [layer.name for layer in data.uv_layers if layer.name.startswith(_NAME)]
+    for name in [own, *earlier] if own else earlier:
+        uvs = meshes.uvs(data, name)
+        # A pattern that goes by these very UVs is the same wherever they overlap.
+        is_sound = baking.can_hold_a_bake(mesh, uvs, where.projection == "UV" and name == own)
+        if is_sound and not (one_tile and uvs.max() > 1.001):
+            return UvMap(name)
+    if not targets.owns_data(obj):
+        raise InputError("it needs a new UV map, but its mesh is linked; make that local first")
+    if len(data.uv_layers) >= _MAX_UV_MAPS:
+        raise InputError(f"it needs a new UV map, but has {_MAX_UV_MAPS} already")
+    names = (f"{_NAME} {number}" if number > 1 else _NAME for number in range(1, 999))
+    return UvMap(next(name for name in names if name not in data.attributes), _unwrap(obj))
+
+
+def _unwrap(obj: bpy.types.Object) -> Floats:
+    """Project each face along its main axis, and let Blender pack the islands."""
+    data, scale = obj.data, meshes.scale_of(obj)
+    facing = meshes.floats(data.polygon_normals, "vector", 3) / scale * (1.0, 1.01, 1.02)
+    axes = np.abs(facing).argmax(axis=1)
+    is_back = np.take_along_axis(facing, axes[:, np.newaxis], 1)[:, 0] < 0
+    sizes = meshes.ints(data.polygons, "loop_total")
+    axes, is_back = np.repeat(axes, sizes), np.repeat(is_back, sizes)
+    points = meshes.positions(data)[meshes.corner_vertices(data)] * scale
+    points = (points - points.min(axis=0)) / max(float(np.ptp(points, axis=0).max()), 1e-12)
+    u, v = (np.take_along_axis(points, (axes[:, np.newaxis] + k) % 3, 1)[:, 0] for k in (1, 2))
+    # The six directions start apart, so that their islands stay apart.
+    flat = np.column_stack([np.where(is_back, -1 - u, u), v + 2 * axes]).astype(np.float32)
+
+    tree = nodes.new_group("Evoloom Unwrap", "GeometryNodeTree")
+    try:
+        for side in ("INPUT", "OUTPUT"):
+            nodes.socket(tree, side, "Geometry", "Geometry")
+        with meshes.stand_in(obj, with_modifiers=False) as copy:
+            layer = copy.data.uv_layers.new(do_init=False)
+            layer.uv.foreach_set("vector", flat.ravel())
+            name = layer.name
+            loose = nodes.add(
+                tree, "GeometryNodeInputNamedAttribute", {"Name": name}, data_type="FLOAT_VECTOR"
+            )
+            packed = nodes.add(
+                tree, "GeometryNodeUVPackIslands", {"UV": loose.outputs[0], "Margin": _MARGIN}
+            )
+            stored = {
+                "Geometry": nodes.add(tree, "NodeGroupInput").outputs[0],
+                "Name": name,
+                "Value": packed.outputs[0],
+            }
+            store = nodes.add(
+                tree, "GeometryNodeStoreNamedAttribute", stored, data_type="FLOAT2", domain="CORNER"
+            )
+            nodes.add(tree, "NodeGroupOutput", {0: store.outputs[0]})
+            copy.modifiers.new("Unwrap", "NODES").node_group = tree
+            return meshes.uvs(meshes.evaluated(copy), name).clip(0, 1)
+    finally:
+        bpy.data.node_groups.remove(tree)

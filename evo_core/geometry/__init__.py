@@ -1,0 +1,1 @@
+"""Mesh arrays, the triangle rasterizer, and patterns evaluated on meshes."""

@@ -1,0 +1,41 @@
+"""A triangle mesh as arrays."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Mesh:
+    """All but `triangles` have a row for each face corner, in the object's space."""
+
+    triangles: Ints
+    positions: Floats
+    normals: Floats
+    # Where each corner lies in the pattern.
+    vectors: Floats
+    # The object's scale along each axis.
+    scale: Floats
+
+    def areas(self, of: Floats | None = None) -> Floats:
+        """Of each triangle: in the scene, or in another space that has a row for each corner."""
+        points = self.positions * self.scale if of is None else of
+        first, second = (
+            points[self.triangles[:, k]] - points[self.triangles[:, 0]] for k in (1, 2)
+        )
+        if points.shape[1] == 2:
+            return np.asarray(np.abs(first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]) / 2)
+        return np.asarray(np.linalg.norm(np.cross(first, second), axis=1) / 2)
+
+    def scattered(self, count: int) -> Floats:
+        """A graph's inputs at points that are spread evenly over the surface."""
+        totals = np.cumsum(self.areas(), dtype=np.float64)
+        order = np.arange(count) + 0.5
+        chosen = np.searchsorted(totals, order / count * totals[-1]).clip(0, len(totals) - 1)
+        root, turn = np.sqrt(order * 0.75487767 % 1), order * 0.56984029 % 1
+        weights = np.array([1 - root, root * (1 - turn), root * turn], np.float32)
+        corners = self.triangles[chosen]
+        inputs = np.concatenate([self.vectors[corners], self.normals[corners]], axis=2)
+        return np.asarray(np.einsum("kn,nki->in", weights, inputs))

@@ -1,0 +1,93 @@
+"""The triangle rasterizer: which triangle covers each pixel."""
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..field.jit import kernel
+
+EMPTY = -1
+
+
+def rasterize(
+    points: Floats, triangles: Ints, width: int, height: int, padding: int = 0
+) -> tuple[Ints, int]:
+    """Points are in pixels, with y down. Returns the owners, and how many pixels were claimed twice.
+
+    The first triangle keeps a pixel. Padding gives empty pixels to a triangle that is that near.
+    """
+    owners = np.full((height, width), EMPTY, np.int32)
+    overlaps = _fill(points, triangles, owners)
+    if padding:
+        _pad(owners, padding, np.empty(owners.size, np.int32))
+    return owners, overlaps
+
+
+@kernel
+def _fill(points: Floats, triangles: Ints, owners: Ints) -> int:
+    height, width = owners.shape
+    overlaps = 0
+    for sweep in range(2):
+        for index in range(len(triangles)):
+            a, b, c = triangles[index, 0], triangles[index, 1], triangles[index, 2]
+            ax, ay = np.float64(points[a, 0]), np.float64(points[a, 1])
+            bx, by = points[b, 0] - ax, points[b, 1] - ay
+            cx, cy = points[c, 0] - ax, points[c, 1] - ay
+            area = bx * cy - by * cx
+            if not 1e-9 < abs(area) < 1e18:
+                continue
+            if sweep:  # An island that slips between the pixel centers still gets a pixel.
+                x, y = ax + (bx + cx) / 3, ay + (by + cy) / 3
+                if 0 <= x < width and 0 <= y < height and owners[int(y), int(x)] == EMPTY:
+                    owners[int(y), int(x)] = index
+                continue
+            left, right = ax + min(0.0, bx, cx), ax + max(0.0, bx, cx)
+            top, bottom = ay + min(0.0, by, cy), ay + max(0.0, by, cy)
+            for row in range(int(max(top + 0.499, 0.0)), int(min(bottom + 0.501, height))):
+                dy = row + 0.5 - ay
+                was_inside = False
+                for column in range(int(max(left + 0.499, 0.0)), int(min(right + 0.501, width))):
+                    dx = column + 0.5 - ax
+                    s, t = (dx * cy - dy * cx) / area, (bx * dy - by * dx) / area
+                    least = min(s, t, 1 - s - t)
+                    if least < -1e-7:
+                        if was_inside:
+                            break
+                        continue
+                    was_inside = True
+                    if owners[row, column] == EMPTY:
+                        owners[row, column] = index
+                    elif least > 1e-4:
+                        overlaps += 1
+    return overlaps
+
+
+@kernel
+def _pad(owners: Ints, rings: int, queue: Ints) -> None:
+    """Grow every island outward, a ring of pixels at a time."""
+    height, width = owners.shape
+    end = 0
+    for row in range(height):
+        above, below = max(row - 1, 0), min(row + 1, height - 1)
+        for column in range(width):
+            left, right = max(column - 1, 0), min(column + 1, width - 1)
+            beside = (
+                owners[above, column]
+                | owners[below, column]
+                | owners[row, left]
+                | owners[row, right]
+            )
+            if owners[row, column] != EMPTY and beside < 0:
+                queue[end] = row * width + column
+                end += 1
+    start = 0
+    for _ in range(rings):
+        stop = end
+        for at in range(start, stop):
+            row, column = queue[at] // width, queue[at] % width
+            for y in range(max(row - 1, 0), min(row + 2, height)):
+                for x in range(max(column - 1, 0), min(column + 2, width)):
+                    if owners[y, x] == EMPTY:
+                        owners[y, x] = owners[row, column]
+                        queue[end] = y * width + x
+                        end += 1
+        start = stop
