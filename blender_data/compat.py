@@ -14,6 +14,12 @@ def new_material(name: str) -> bpy.types.Material:
     return material
 
 
+def set_displacement_method(material: bpy.types.Material, method: str) -> None:
+    # Before 5.0, Cycles shades Displacement and Bump with the relief twice over.
+    is_doubled = method == "BOTH" and bpy.app.version < (5, 0)
+    material.displacement_method = "DISPLACEMENT" if is_doubled else method
+
+
 def set_modifier_input(modifier: bpy.types.NodesModifier, name: str, value: Any) -> None:
     item = modifier.node_group.interface.items_tree.get(name)
     if item is None:

@@ -35,6 +35,8 @@ from .placement import Placement
 _SUBDIVISION = f"{DISPLACEMENT} Subdivision"
 # For a pattern that has no relief of its own, in its widths.
 _DEFAULT_RELIEF = 0.02
+# In lengths of the object, which a cliff's own relief could turn inside out.
+_MAX_DEFAULT_RELIEF = 0.08
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,9 @@ class Settings:
     size: int = 2048
     live: bool = False
 
-    def strength_at(self, where: Placement) -> float:
-        own = where.relief or _DEFAULT_RELIEF * where.width
+    def strength_on(self, obj: bpy.types.Object, where: Placement) -> float:
+        size = float((np.ptp(meshes.positions(obj.data), axis=0) * meshes.scale_of(obj)).max())
+        own = min(where.relief or _DEFAULT_RELIEF * where.width, _MAX_DEFAULT_RELIEF * size)
         return own if self.strength is None else self.strength
 
 
@@ -134,7 +137,7 @@ def _modifier(
     if obj.data.shape_keys:
         obj.add_rest_position_attribute = True
     defaults = {
-        "Strength": settings.strength_at(where),
+        "Strength": settings.strength_on(obj, where),
         "Mid-Level": mid_level,
         "Subdivision": levels,
         "Vertex Group": settings.vertex_group,
@@ -157,7 +160,7 @@ def _in_shader(
     levels, faces = targets.subdivided(obj, settings.levels)
     relief = materials.Relief(
         "BOTH" if is_true else "BUMP",
-        settings.strength_at(where),
+        settings.strength_on(obj, where),
         _survey(genome, obj, where, settings)[0],
     )
     is_live = settings.live or where.projection == "SOLID"
@@ -190,7 +193,7 @@ def _shape_key(genome: Genome, obj: bpy.types.Object, where: Placement, settings
     else:
         heights = evaluate([height], np.vstack([where.vectors(positions).T, normals.T]))[0]
     moves = displacement.offsets(heights, positions, normals, edges, scale, settings.mid_level)
-    moved = positions + moves * np.float32(settings.strength_at(where))
+    moved = positions + moves * np.float32(settings.strength_on(obj, where))
 
     _clear(obj)
     if not data.shape_keys:
@@ -204,7 +207,7 @@ def _shape_key(genome: Genome, obj: bpy.types.Object, where: Placement, settings
 
 
 def _clear(obj: bpy.types.Object, keep_shader: bool = False) -> None:
-    """Take away Evoloom's earlier displacement, of whichever sort. What the artist edited is kept."""
+    """Take away Evoloom's earlier displacement, but keep whatever the artist edited."""
     for modifier in [each for each in obj.modifiers if each.name in (DISPLACEMENT, _SUBDIVISION)]:
         group = getattr(modifier, "node_group", None)
         obj.modifiers.remove(modifier)
@@ -222,7 +225,7 @@ def _clear(obj: bpy.types.Object, keep_shader: bool = False) -> None:
 
 
 def _unlink_relief(obj: bpy.types.Object, sockets: Sequence[str]) -> str:
-    """So that relief is not counted twice. An edited material is the artist's, and is left alone."""
+    """So that relief is not counted twice. An edited material is left alone."""
     material = obj.active_material
     if not materials.shows_relief(material) or not any(
         link.to_socket.name in sockets for link in material.node_tree.links

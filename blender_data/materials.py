@@ -20,8 +20,9 @@ _SOCKETS = {
     "roughness": "Roughness",
     "emission": "Emission Color",
 }
-# The name by which Blender's glTF exporter finds ambient occlusion.
-_OCCLUSION_GROUP = "glTF Material Output"
+# Blender's glTF exporter finds ambient occlusion by this name. It knows another, but a group of
+# that name breaks its importer unless it has every socket of the present version.
+_OCCLUSION_GROUP = "glTF Settings"
 
 
 class Relief(NamedTuple):
@@ -158,9 +159,15 @@ def _map_sockets(
     maps = {}
     for texture, image in textures.images.items():
         node = nodes.add(
-            tree, "ShaderNodeTexImage", {"Vector": vector}, image=image, name=texture.name,
-            projection="BOX" if is_box else "FLAT", projection_blend=BOX_BLEND, extension=textures.extension,
-        )  # fmt: skip
+            tree,
+            "ShaderNodeTexImage",
+            {"Vector": vector},
+            image=image,
+            name=texture.name,
+            projection="BOX" if is_box else "FLAT",
+            projection_blend=BOX_BLEND,
+            extension=textures.extension,
+        )
         if all(
             each and each.map == texture.name and not each.inverted for each in texture.channels
         ):
@@ -193,7 +200,7 @@ def _add_displacement(
     node = nodes.add(material.node_tree, "ShaderNodeDisplacement", inputs, space="WORLD")
     if relief.method in ("BUMP", "BOTH"):
         material.node_tree.links.new(node.outputs[0], output.inputs["Displacement"])
-        material.displacement_method = relief.method
+        compat.set_displacement_method(material, relief.method)
 
 
 def _occlusion_group() -> Tree:

@@ -13,9 +13,9 @@ from ..evo_core.errors import InputError
 DISPLACEMENT = "Evoloom Displacement"
 # The modifiers that only move vertices. Blender's Generated coordinates leave them out too.
 DEFORMING = {
-    "ARMATURE", "CAST", "CLOTH", "CORRECTIVE_SMOOTH", "CURVE", "DISPLACE", "HOOK", "LAPLACIANDEFORM",
-    "LAPLACIANSMOOTH", "LATTICE", "MESH_CACHE", "MESH_DEFORM", "SHRINKWRAP", "SIMPLE_DEFORM", "SMOOTH",
-    "SOFT_BODY", "SURFACE_DEFORM", "WARP", "WAVE",
+    "ARMATURE", "CAST", "CLOTH", "CORRECTIVE_SMOOTH", "CURVE", "DISPLACE", "HOOK",
+    "LAPLACIANDEFORM", "LAPLACIANSMOOTH", "LATTICE", "MESH_CACHE", "MESH_DEFORM", "SHRINKWRAP",
+    "SIMPLE_DEFORM", "SMOOTH", "SOFT_BODY", "SURFACE_DEFORM", "WARP", "WAVE",
 }  # fmt: skip
 
 
@@ -58,11 +58,12 @@ def triangles(mesh: bpy.types.Mesh, slot: int | None = None) -> Ints:
         return corners
     if slots is None:
         return corners[:0]
-    return corners[ints(slots.data, "value")[ints(mesh.loop_triangle_polygons, "value")] == slot]
+    in_slot = ints(slots.data, "value")[ints(mesh.loop_triangle_polygons, "value")] == slot
+    return np.compress(in_slot, corners, axis=0)
 
 
 def scale_of(obj: bpy.types.Object) -> Floats:
-    return np.maximum(np.abs(obj.matrix_world.to_scale()), 1e-9).astype(np.float32)
+    return np.array([max(abs(each), 1e-9) for each in obj.matrix_world.to_scale()], np.float32)
 
 
 def deforms(obj: bpy.types.Object) -> bool:

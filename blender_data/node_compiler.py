@@ -104,7 +104,7 @@ def _emit(tree: bpy.types.NodeTree, plan: Schedule, step: Step, sources: dict[in
     node = nodes.add(tree, known.idname, fed | dict(known.fixed_inputs), **dict(known.settings))
     if table is not None:
         ramp.fill(node.color_ramp, _palette(plan.graph.numbers, table))
-    results = []
+    results: list[Source] = []
     for key, axes in known.outputs:
         results += nodes.separate(tree, node.outputs[key])[:axes] if axes else [node.outputs[key]]
     sources.update(zip(step.results, results, strict=True))

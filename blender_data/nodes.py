@@ -1,11 +1,13 @@
 """A little shorthand for building node trees, and for laying them out."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import bpy
 
-Tree, Node, Socket = bpy.types.NodeTree, bpy.types.Node, bpy.types.NodeSocket
+Tree: TypeAlias = bpy.types.NodeTree
+Node: TypeAlias = bpy.types.Node
+Socket: TypeAlias = bpy.types.NodeSocket
 
 _GAP = 60
 _ROW = 24
@@ -31,7 +33,7 @@ def add(tree: Tree, idname: str, inputs: dict[Any, Any] | None = None, **setting
 
 
 def feed(tree: Tree, target: Socket, source: Any) -> None:
-    if isinstance(source, Socket):
+    if isinstance(source, bpy.types.NodeSocket):
         tree.links.new(source, target)
     else:
         target.default_value = source
@@ -73,7 +75,7 @@ def socket(tree: Tree, side: str, name: str, kind: str = "Float", **settings: An
 
 def height_of(node: Node) -> float:
     """An upper bound. Blender only measures a node when it draws it."""
-    rows = sum(each.enabled for each in node.outputs)
+    rows = sum(1 for each in node.outputs if each.enabled)
     rows += sum(4 if each.type == "VECTOR" else 1 for each in node.inputs if each.enabled)
     return float(_HEADROOM.get(node.type, 100) + _ROW * rows)
 

@@ -20,4 +20,4 @@ def resolve(text: str, folder: Path | None = None) -> Path:
     if text.startswith("//") and not bpy.data.filepath:
         raise InputError(f"{text}: save the .blend file first, or give a full path")
     path = Path(bpy.path.abspath(text))
-    return folder / path if folder and text == path.name else path
+    return folder / path if folder and text == path.name else path.absolute()

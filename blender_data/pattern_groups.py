@@ -72,7 +72,7 @@ def height_group(name: str, plan: Schedule) -> bpy.types.NodeTree:
 def _compile(
     tree: bpy.types.NodeTree, plan: Schedule, extras: dict[str, float]
 ) -> tuple[bpy.types.NodeOutputs, list[Source]]:
-    knobs = {name: knob for name, knob in plan.graph.knobs.items() if knob.index in plan.inputs}
+    knobs = {name: knob for name, knob in plan.graph.knobs.items() if knob.node in plan.inputs}
     nodes.socket(
         tree, "INPUT", "Vector", "Vector", hide_value=True, description="In widths of the pattern"
     )
@@ -101,7 +101,7 @@ def _compile(
     inputs = dict(enumerate(nodes.separate(tree, vector)))
     if depends_on_normal(plan):
         inputs |= dict(enumerate(nodes.separate(tree, given["Facing"]), 3))
-    inputs |= {knob.index: given[name] for name, knob in knobs.items()}
+    inputs |= {knob.node: given[name] for name, knob in knobs.items()}
     return given, node_compiler.compile_into(tree, plan, inputs)
 
 

@@ -49,7 +49,7 @@ def name_and_seal(
 
 
 def count_relief_once(obj: bpy.types.Object) -> None:
-    """Where the material shades the relief, the displacement keeps the normals that it was given."""
+    """Where the material shades the relief, the displacement leaves the normals alone."""
     modifier = obj.modifiers.get(meshes.DISPLACEMENT)
     if modifier and modifier.type == "NODES" and modifier.node_group:
         compat.set_modifier_input(
@@ -58,7 +58,7 @@ def count_relief_once(obj: bpy.types.Object) -> None:
 
 
 def retire(block: bpy.types.Material | bpy.types.NodeTree | None) -> None:
-    """Once nothing uses a material or group, remove it if it is Evoloom's own, and protect it if not."""
+    """Once nothing uses it, remove it if it is Evoloom's own, and protect it if not."""
     if block is None or block.users:
         return
     if fingerprints.is_untouched(block):

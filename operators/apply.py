@@ -1,5 +1,6 @@
 """Put the active candidate on objects, and take it back from them."""
 
+from collections.abc import Sized
 from typing import Any
 
 import bpy
@@ -23,6 +24,10 @@ def reveal_materials(operator: Operator) -> None:
         views = [area.spaces.active.shading for area in screen.areas if area.type == "VIEW_3D"]
         if views and all(shading.type == "SOLID" for shading in views):
             views[0].type = "MATERIAL"
+
+
+def counted(objects: Sized) -> str:
+    return f"{len(objects)} object{'s' * (len(objects) != 1)}"
 
 
 class Projects:
@@ -59,7 +64,7 @@ class EVOLOOM_OT_apply(Projects, JobOperator):
         settings = applying.Settings(self.size, self.method == "LIVE", self.projection)
         remarks = yield from applying.apply(genome, objects, settings)
         reveal_materials(self)
-        return f"Applied {materials.title(genome)} to {len(objects)} object{'s' * (len(objects) != 1)}{remarks}"
+        return f"Applied {materials.title(genome)} to {counted(objects)}{remarks}"
 
 
 class EVOLOOM_OT_resume(Operator):

@@ -4,7 +4,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 from bpy.types import Context, Event, Object
 
 from ..blender_data import paths, targets
-from .apply import Projects, reveal_materials
+from .apply import Projects, counted, reveal_materials
 from .base import JobOperator, Status, Steps
 from .exports import WritesMaps
 from .files import path_property, side_property
@@ -75,7 +75,7 @@ class EVOLOOM_OT_displace(OnMeshes):
 
     def invoke(self, context: Context, event: Event) -> Status:
         self.adopt_projection(context)
-        self.keep_volume = self.keep_volume
+        self.keep_volume = True  # Now that it is set, the checkbox alone decides.
         if self.subdivision < 0 and len(_meshes(context)) == 1:
             self.subdivision = targets.subdivided(_meshes(context)[0], None)[0]
         return set(context.window_manager.invoke_props_dialog(self, confirm_text="Displace"))
@@ -107,9 +107,15 @@ class EVOLOOM_OT_displace(OnMeshes):
         if is_set("mid_level") and not is_set("keep_volume"):
             self.keep_volume = False
         settings = displacing.Settings(
-            self.method, self.projection, self.strength or None, None if self.keep_volume else self.mid_level,
-            self._levels(), self.vertex_group, self.size, context.scene.evoloom.apply_as == "LIVE",
-        )  # fmt: skip
+            self.method,
+            self.projection,
+            self.strength or None,
+            None if self.keep_volume else self.mid_level,
+            self._levels(),
+            self.vertex_group,
+            self.size,
+            context.scene.evoloom.apply_as == "LIVE",
+        )
         remarks = yield from displacing.displace(
             editing.active_genome(context.scene), _meshes(context), settings
         )
@@ -117,7 +123,7 @@ class EVOLOOM_OT_displace(OnMeshes):
 
 
 class EVOLOOM_OT_bake(WritesMaps, OnMeshes):
-    """Bake the active candidate onto the UVs of the selected meshes, for their active material slot"""
+    """Bake the active candidate onto the UVs of the selected meshes' active material slot"""
 
     bl_idname = "evoloom.bake"
     bl_label = "Bake"
@@ -169,7 +175,7 @@ class EVOLOOM_OT_bake(WritesMaps, OnMeshes):
             )
             remarks = yield from bakes.to_images(genome, places, settings)
         reveal_materials(self)
-        return f"Baked {len(places)} object{'s' * (len(places) != 1)}{remarks}"
+        return f"Baked {counted(places)}{remarks}"
 
 
 CLASSES = (EVOLOOM_OT_displace, EVOLOOM_OT_bake)

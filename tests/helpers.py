@@ -83,7 +83,7 @@ def cycles_picture(folder):
 
 
 def only_a_plane(size=2.0):
-    bpy.data.objects.remove(bpy.data.objects["Cube"])
+    bpy.data.batch_remove([obj for obj in bpy.data.objects if obj.type == "MESH"])
     bpy.ops.mesh.primitive_plane_add(size=size)
     return bpy.context.object
 

@@ -38,8 +38,8 @@ def test_it_renders_after_reopening_without_the_addon(scene, tmp_path):
     ops.apply(size=128)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
     script = """
-import bpy
-bpy.ops.wm.open_mainfile(filepath="a.blend")
+import os, bpy
+bpy.ops.wm.open_mainfile(filepath=os.path.abspath("a.blend"))
 assert not hasattr(bpy.types.Scene, "evoloom")
 bpy.context.scene.render.filepath = "//plain.png"
 bpy.ops.render.render(write_still=True)

@@ -93,7 +93,7 @@ def test_children_look_more_like_their_parents_than_like_strangers():
             breed(adults[2 * pair : 2 * pair + 2], 13, rng, Steering()), 16
         ):
             matched.append(np.argmin([rms(child, adult) for adult in pictures]) // 2 == pair)
-    assert np.mean(matched) > 0.8  # Chance would give an eighth.
+    assert np.mean(matched) > 0.85  # Chance would give an eighth.
 
 
 def test_variation_sets_how_different_children_look():

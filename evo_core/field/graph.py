@@ -10,7 +10,7 @@ from .operations import CODES, CONSTANT, FURTHER_RESULT, INPUT, OPERATIONS
 
 
 class Knob(NamedTuple):
-    index: int
+    node: int
     default: float
 
 
@@ -55,7 +55,7 @@ class Graph:
         if name not in self.knobs:
             self.knobs[name] = Knob(self.node((INPUT, self.input_count)), default)
             self.input_count += 1
-        return Value(self, self.knobs[name].index)
+        return Value(self, self.knobs[name].node)
 
     def table(self, numbers: Sequence[float]) -> float:
         """Keep numbers side by side. The result is the operand that stands for them."""

@@ -24,7 +24,10 @@ def fade(t: Lanes) -> Lanes:
 
 
 def fractal(detail: Lanes, roughness: Lanes, octave: Callable[[Lanes], Lanes]) -> Lanes:
-    """Sum `detail + 1` octaves, the last perhaps in part. `octave` takes the frequency."""
+    """Sum `detail + 1` octaves, the last perhaps in part. `octave` takes the frequency.
+
+    `detail` must be the same at every point.
+    """
 
     def add(index: Lanes, total: Lanes, frequency: Lanes, weight: Lanes) -> Vector:
         share = (detail + 1.0 - index).minimum(1.0) * weight

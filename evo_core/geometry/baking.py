@@ -99,6 +99,8 @@ class Baker:
         pixels = float(mesh.areas(surface.uvs).sum()) * size[0] * size[1]
         pixel = math.sqrt(float(mesh.areas(mesh.vectors).sum()) / max(pixels, 1.0))
         self.tape = compile_tape(pbr.plane_outputs(project(genome, projection, pixel)))
+        # A triplanar blend has a slope of its own; a solid's switch of plane must not leave a ridge.
+        self.bending = float(projection == "BOX")
         self.glow_color = get_kind(genome.kind).glow_color(genome)
         # Between the islands, so that distant mipmaps keep the color.
         mean = run_on_points(self.tape, mesh.scattered(512)).mean(axis=(1, 2))
@@ -128,7 +130,7 @@ class Baker:
             )
             _locate(
                 pixels, rows.start, owners, points, triangles, mesh.positions, mesh.normals,
-                mesh.vectors, self.surface.tangents, mesh.scale, _OFFSETS, inputs, frames,
+                mesh.vectors, self.surface.tangents, mesh.scale, _OFFSETS, self.bending, inputs, frames,
             )  # fmt: skip
             values = run_on_points(self.tape, inputs.reshape(6, -1)).reshape(
                 -1, SAMPLES, len(pixels)
@@ -145,8 +147,8 @@ class Baker:
             )
 
         yield from map_in_steps(fill, range(0, len(covered), _PIXELS_PER_TASK), threads)
-        planes = planes.reshape(-1, len(rows), width)
-        return pbr.named_maps(planes, np.moveaxis(planes[-3:], 0, -1), self.glow_color)
+        shaped = planes.reshape(-1, len(rows), width)
+        return pbr.named_maps(shaped, np.moveaxis(shaped[-3:], 0, -1), self.glow_color)
 
 
 def warm_up(genome: Genome) -> None:
@@ -189,7 +191,7 @@ def _mix(rows: Floats, a: int, b: int, c: int, base: float, s: float, t: float) 
 def _locate(
     pixels: Ints, top: int, owners: Ints, points: Floats, triangles: Ints, positions: Floats,
     normals: Floats, vectors: Floats, tangents: Floats, scale: Floats, offsets: Floats,
-    inputs: Floats, frames: Floats,
+    bending: float, inputs: Floats, frames: Floats,
 ) -> None:  # fmt: skip
     """Give each pixel's samples their inputs. Padding continues its triangle, so it leaves no seam.
 
@@ -216,13 +218,16 @@ def _locate(
         total = max(s, 0.0) + max(t, 0.0) + max(1 - s - t, 0.0)
         s, t = max(s, 0.0) / total, max(t, 0.0) / total
         normal, tangent = _mix(normals, a, b, c, 1.0, s, t), _mix(tangents, a, b, c, 1.0, s, t)
+        turn_right = _mix(normals, a, b, c, 0.0, sx * bending, tx * bending)
+        turn_down = _mix(normals, a, b, c, 0.0, sy * bending, ty * bending)
         for axis in range(3):
             for sample in range(len(offsets)):
                 shift = right[axis] * offsets[sample, 0] + down[axis] * offsets[sample, 1]
                 inputs[axis, sample, at] = center[axis] + shift
-                inputs[3 + axis, sample, at] = normal[axis]
+                turn = turn_right[axis] * offsets[sample, 0] + turn_down[axis] * offsets[sample, 1]
+                inputs[3 + axis, sample, at] = normal[axis] + turn
 
-        # Slopes are true in the scene, where the object has its scale (Mikkelsen's surface gradient).
+        # Mikkelsen's surface gradient, taken in the scene, where the object has its scale.
         right = _times(_mix(positions, a, b, c, 0.0, sx, tx), size, 1.0)
         down = _times(_mix(positions, a, b, c, 0.0, sy, ty), size, 1.0)
         up = _times(normal, shrink, 1.0)

@@ -11,7 +11,7 @@ EMPTY = -1
 def rasterize(
     points: Floats, triangles: Ints, width: int, height: int, padding: int = 0
 ) -> tuple[Ints, int]:
-    """Points are in pixels, with y down. Returns the owners, and how many pixels were claimed twice.
+    """Points are in pixels, with y down. Gives the owners, and how many were claimed twice.
 
     The first triangle keeps a pixel. Padding gives empty pixels to a triangle that is that near.
     """

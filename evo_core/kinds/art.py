@@ -125,7 +125,7 @@ class ArtKind(Kind[Art]):
         busyness = 2.5 * np.minimum(step, 0.2).reshape(1, 32, 32)
         regions = np.concatenate([grid, busyness]).reshape(4, 8, 4, 8, 4).sum(axis=(2, 4)) / 4
         tones = np.sort(here, axis=1)[:, 8::16] * 4
-        features = np.concatenate([0.55 * here.ravel(), 0.9 * regions.ravel(), tones.ravel()])
+        features = np.concatenate([0.75 * here.ravel(), 0.9 * regions.ravel(), tones.ravel()])
         return Look(features, contrast, max(flaws))
 
     def picture(

@@ -1,0 +1,129 @@
+import bmesh
+import bpy
+import numpy as np
+import pytest
+from helpers import correlation, cycles_picture, ops, pick, refusal, top_view
+
+from evoloom.blender_data import meshes
+
+METHODS = ["MODIFIER", "SHAPE_KEY"]
+CLIFF = 9
+
+
+def moved(obj):
+    return meshes.positions(meshes.evaluated(obj))
+
+
+def dense_plane(cuts=60):
+    bpy.data.objects.remove(bpy.data.objects["Cube"])
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=cuts, y_subdivisions=cuts)
+    return bpy.context.object
+
+
+def sphere():
+    bpy.data.objects.remove(bpy.data.objects["Cube"])
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=6)
+    bpy.ops.object.shade_smooth()
+    return bpy.context.object
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("projection", ["UV", "BOX"])
+def test_strength_is_in_scene_units_whatever_the_scale(scene, method, projection):
+    plane = dense_plane()
+    plane.scale = (2, 2, 5)
+    bpy.context.view_layer.update()
+    ops.add_formula(formula="x * y")
+    ops.displace(method=method, projection=projection, strength=0.3, mid_level=0.25, subdivision=0)
+    x, y, z = moved(plane).T
+    height = (np.sin(x * y * np.pi / 2 * (1 if projection == "UV" else -1)) + 1) / 2
+    np.testing.assert_allclose(z * 5, 0.3 * (height - 0.25), atol=0.004)
+
+
+@pytest.mark.parametrize("projection", ["SOLID", "UV", "BOX"])
+def test_modifier_and_shape_key_agree_without_swelling_or_spikes(material_scene, projection):
+    obj, radii = sphere(), []
+    pick(CLIFF)
+    for method in METHODS:
+        ops.displace(method=method, projection=projection, strength=0.2, subdivision=0)
+        radii.append(np.linalg.norm(moved(obj), axis=1))
+        assert abs(radii[-1].mean() - 1) < 0.004 and radii[-1].std() > 0.008
+        steps = np.abs(np.diff(radii[-1][meshes.ints(obj.data.edges, "vertices", 2)]))
+        assert steps.max() < 0.06
+    assert correlation(*radii) > 0.95
+    assert not obj.modifiers and not [
+        tree for tree in bpy.data.node_groups if "Displacement" in tree.name
+    ]
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("projection", ["UV", "BOX"])
+def test_split_vertices_do_not_tear(scene, method, projection):
+    cube, mesh = bpy.context.object, bmesh.new()
+    mesh.from_mesh(cube.data)
+    bmesh.ops.split_edges(mesh, edges=mesh.edges[:])
+    bmesh.ops.subdivide_edges(mesh, edges=mesh.edges[:], cuts=7, use_grid_fill=True)
+    mesh.to_mesh(cube.data)
+    ops.displace(method=method, projection=projection, strength=0.4, subdivision=1)
+    mesh.clear()
+    mesh.from_mesh(meshes.evaluated(cube))
+    bmesh.ops.remove_doubles(mesh, verts=mesh.verts[:], dist=1e-5)
+    assert all(edge.is_manifold for edge in mesh.edges) and np.abs(moved(cube)).max() > 1.05
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_vertex_group_masks_it(scene, method):
+    plane = dense_plane()
+    plane.vertex_groups.new(name="Right").add(
+        [v.index for v in plane.data.vertices if v.co.x > 0.01], 1, "REPLACE"
+    )
+    assert "no vertex group Left" in refusal(ops.displace, method=method, vertex_group="Left")
+    ops.displace(method=method, vertex_group="Right", subdivision=0)
+    x, _, z = moved(plane).T
+    assert not z[x < 0.01].any() and z[x > 0.01].std() > 0.003
+
+
+def test_relief_moves_with_a_deforming_mesh(material_scene):
+    plane = dense_plane()
+    plane.shape_key_add()
+    key = plane.shape_key_add()
+    key.value = 0
+    for point in key.data:
+        point.co.x += 0.4
+    plane.modifiers.new("Rig", "ARMATURE")
+    ops.displace(subdivision=1)
+    assert plane.modifiers.keys() == [meshes.DISPLACEMENT, "Rig"]
+    before = moved(plane)
+    key.value = 1
+    np.testing.assert_allclose(moved(plane), np.add(before, (0.4, 0, 0)), atol=1e-4)
+
+
+def test_the_face_count_is_told_and_limited(scene, capfd):
+    bpy.context.object.modifiers.new("Smooth", "SUBSURF").levels = 1
+    assert "100,663,296 faces" in refusal(ops.displace, subdivision=11)
+    ops.displace(subdivision=3)
+    assert len(meshes.evaluated(bpy.context.object).polygons) == 1536
+    assert "about 1,536 faces" in capfd.readouterr().out
+
+
+@pytest.mark.parametrize("apply_as", ["IMAGES", "LIVE"])
+@pytest.mark.parametrize("method", [*METHODS, "SHADER", "BUMP"])
+def test_relief_is_counted_once(scene, tmp_path, method, apply_as):
+    """However the relief is made, the shading is that of the material's own relief alone."""
+    dense_plane(100)
+    ops.add_formula(formula="sin(9 * x) * 0.6")
+    scene.evoloom.art.relief, scene.evoloom.apply_as = 3, apply_as
+    top_view(64, 1.8)
+    scene.world.node_tree.nodes["Background"].inputs["Strength"].default_value = 0
+    sun = bpy.data.objects.new("Sun", bpy.data.lights.new("Sun", "SUN"))
+    sun.data.energy, sun.rotation_euler = 3, (0, 0.9, 0)
+    scene.collection.objects.link(sun)
+    ops.apply(size=256)
+    once = cycles_picture(tmp_path)
+    ops.displace(method=method, subdivision=0, size=256)
+    displaced = cycles_picture(tmp_path)
+    scene.evoloom.art.relief = 6
+    bpy.context.object.modifiers.clear()
+    bpy.context.object.shape_key_clear()
+    ops.apply(size=256)
+    assert np.abs(displaced - once).mean() < 0.3 * np.abs(cycles_picture(tmp_path) - once).mean()
