@@ -12,7 +12,7 @@ from evoloom.evo_core import parse_formula
 from evoloom.evo_core.geometry.baking import SAMPLES
 
 ops = bpy.ops.evoloom
-STARTERS = {"stone wall": 0, "brick": 1, "marble": 3}
+STARTERS = {"brick": 1, "marble": 3, "stone wall": 0}
 # A Cycles pass for each map. All but the normal go through emission, the quickest way.
 MAPS = ("Base Color", "Roughness", "Metallic", "Height", "Ambient Occlusion", "Emission Color")
 

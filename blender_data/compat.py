@@ -1,6 +1,8 @@
 """Every difference between the supported versions of Blender."""
 
-from typing import Any
+import os
+import sys
+from typing import Any, NoReturn
 
 import bpy
 
@@ -18,6 +20,15 @@ def set_displacement_method(material: bpy.types.Material, method: str) -> None:
     # Before 5.0, Cycles shades Displacement and Bump with the relief twice over.
     is_doubled = method == "BOTH" and bpy.app.version < (5, 0)
     material.displacement_method = "DISPLACEMENT" if is_doubled else method
+
+
+def leave(status: int) -> NoReturn:
+    """End a script. bpy 4.5 can hang at a normal exit, if anything still refers to it."""
+    if bpy.app.version < (5, 0):
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(status)
+    sys.exit(status)
 
 
 def set_modifier_input(modifier: bpy.types.NodesModifier, name: str, value: Any) -> None:

@@ -28,4 +28,9 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def script() -> int:
-    return main(sys.argv[1:])
+    status = main(sys.argv[1:])
+    if "bpy" in sys.modules:
+        from ..blender_data import compat
+
+        compat.leave(status)
+    return status

@@ -1,4 +1,5 @@
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -18,6 +19,19 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionfinish(session, exitstatus):
+    session.config.exit_status = int(exitstatus)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_unconfigure(config):
+    if "bpy" in sys.modules and hasattr(config, "exit_status"):
+        from evoloom.blender_data import compat
+
+        _user_folder.cleanup()
+        compat.leave(config.exit_status)
 
 
 @pytest.fixture(scope="session")

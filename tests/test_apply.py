@@ -43,6 +43,7 @@ bpy.ops.wm.open_mainfile(filepath=os.path.abspath("a.blend"))
 assert not hasattr(bpy.types.Scene, "evoloom")
 bpy.context.scene.render.filepath = "//plain.png"
 bpy.ops.render.render(write_still=True)
+os._exit(0)
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     seen = read_image(tmp_path / "plain.png")[..., :3]

@@ -119,6 +119,7 @@ for name in ("live", "baked"):
     bpy.ops.wm.open_mainfile(filepath=os.path.abspath(f"{name}.blend"))
     bpy.context.scene.render.filepath = f"//{name}.png"
     bpy.ops.render.render(write_still=True)
+os._exit(0)
 """
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
     for name, picture in pictures.items():

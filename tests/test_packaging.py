@@ -22,7 +22,7 @@ on_linux = pytest.mark.skipif(
 
 
 def run(*command, **options):
-    result = subprocess.run(command, capture_output=True, text=True, **options)
+    result = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
     assert result.returncode == 0, result.stdout + result.stderr
     return result.stdout
 
@@ -94,6 +94,7 @@ bpy.ops.evoloom.apply(size=32)
 assert bpy.context.object.active_material.name.startswith("Evoloom")
 assert compiled == {path: path.stat().st_mtime_ns for path in cache.home().rglob("*.nbc")}
 bpy.ops.preferences.addon_disable(module="bl_ext.user_default.evoloom")
+os._exit(0)
 """
     (tmp_path / "user").mkdir()
     variables = os.environ | {"BLENDER_USER_RESOURCES": str(tmp_path / "user"), "EVOLOOM_CACHE": ""}

@@ -9,6 +9,7 @@ import studio
 
 import evoloom
 from evoloom import cli
+from evoloom.blender_data import compat
 
 
 def main() -> None:
@@ -39,6 +40,7 @@ def main() -> None:
     finally:
         evoloom.unregister()
     print(f"See batch/sheet.png, model.png and model.blend in {out}")
+    compat.leave(0)
 
 
 if __name__ == "__main__":

@@ -99,7 +99,7 @@ class Baker:
         pixels = float(mesh.areas(surface.uvs).sum()) * size[0] * size[1]
         pixel = math.sqrt(float(mesh.areas(mesh.vectors).sum()) / max(pixels, 1.0))
         self.tape = compile_tape(pbr.plane_outputs(project(genome, projection, pixel)))
-        # A triplanar blend has a slope of its own; a solid's switch of plane must not leave a ridge.
+        # A triplanar blend has a slope of its own; a solid's change of plane must have none.
         self.bending = float(projection == "BOX")
         self.glow_color = get_kind(genome.kind).glow_color(genome)
         # Between the islands, so that distant mipmaps keep the color.
@@ -129,9 +129,21 @@ class Baker:
                 np.empty((len(pixels), 3, 3), np.float32),
             )
             _locate(
-                pixels, rows.start, owners, points, triangles, mesh.positions, mesh.normals,
-                mesh.vectors, self.surface.tangents, mesh.scale, _OFFSETS, self.bending, inputs, frames,
-            )  # fmt: skip
+                pixels,
+                rows.start,
+                owners,
+                points,
+                triangles,
+                mesh.positions,
+                mesh.normals,
+                mesh.vectors,
+                self.surface.tangents,
+                mesh.scale,
+                _OFFSETS,
+                self.bending,
+                inputs,
+                frames,
+            )
             values = run_on_points(self.tape, inputs.reshape(6, -1)).reshape(
                 -1, SAMPLES, len(pixels)
             )

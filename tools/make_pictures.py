@@ -1,0 +1,49 @@
+"""Make the manual's pictures, with the product."""
+
+from pathlib import Path
+
+import bpy
+import numpy as np
+import studio
+
+import evoloom
+from evoloom.blender_data import compat, image_files
+from evoloom.evo_core.evolution.breeding import draw
+from evoloom.evo_core.jobs import finish
+from evoloom.evo_core.rendering import contact_sheet, thumbnails
+from evoloom.evo_core.steering import Steering
+
+FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
+
+
+def sheet(kind: str, count: int) -> None:
+    """Unselected: the first grid that seed 1 gives."""
+    genomes = draw(kind, count, np.random.default_rng(1), Steering())
+    picture = contact_sheet(thumbnails(genomes, 100), columns=10)
+    finish(image_files.write_picture(FOLDER / f"{kind}.jpg", picture, {}))
+
+
+def spheres() -> None:
+    studio.set_up(1040, 400, distance=21)
+    bpy.context.scene.cycles.samples = 12
+    for place, starter in enumerate((0, 1, 2, 3, 4, 5, 6, 9, 8, 12)):
+        row, column = divmod(place, 5)
+        location = (2.1 * (column - 2), 0, 1.03 - 2.06 * row)
+        bpy.ops.mesh.primitive_uv_sphere_add(
+            segments=64, ring_count=32, radius=0.94, location=location
+        )
+        bpy.ops.object.shade_smooth()
+        bpy.ops.evoloom.select(index=starter)
+        bpy.context.scene.evoloom.material.meters = 1.8 if starter != 8 else 1.2
+        bpy.ops.evoloom.apply(size=512)
+    studio.render(FOLDER / "spheres.jpg")
+
+
+if __name__ == "__main__":
+    FOLDER.mkdir(exist_ok=True)
+    sheet("material", 30)
+    sheet("art", 20)
+    evoloom.register()
+    spheres()
+    evoloom.unregister()
+    compat.leave(0)
