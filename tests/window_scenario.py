@@ -8,6 +8,7 @@ import struct
 import sys
 import time
 import traceback
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 
@@ -171,6 +172,24 @@ def scenario():
         index = 7 if editor == "IMAGE_EDITOR" else 8
         yield from click(*center(find_cells()[index]))
         assert grid().active == index
+
+    main_area().ui_type = "VIEW_3D"
+    window().scene.evoloom.kind = "material"
+    yield from open_tab()
+    cube = bpy.data.objects["Cube"]
+    dialogs = {
+        "bake": lambda: cube.active_material.name.startswith("Cube Evoloom Material"),
+        "displace": lambda: bool(cube.modifiers),
+    }
+    for name, is_done in dialogs.items():
+        window().event_simulate("MOUSEMOVE", "NOTHING", x=700, y=700)
+        yield from settle()
+        run(partial(getattr(ops, name), "INVOKE_DEFAULT", size=256))
+        yield from settle()
+        screenshot(name)
+        yield from press("RET", 700, 379)
+        yield from until(is_done, name, 20)
+    screenshot("displaced")
     (FOLDER / "passed").touch()
 
 
