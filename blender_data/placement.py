@@ -36,7 +36,8 @@ class Placement(NamedTuple):
 
     def vectors(self, source: Floats) -> Floats:
         padded = np.pad(source, ((0, 0), (0, 1))) if source.shape[1] == 2 else source
-        return padded * np.array(self.scale, np.float32) + np.array(self.offset, np.float32)
+        scale, offset = np.array([self.scale, self.offset], np.float32)
+        return np.asarray(padded * scale + offset)
 
     def arrays(self, obj: bpy.types.Object, mesh: bpy.types.Mesh, slot: int | None = None) -> Mesh:
         """`mesh` is the object's own, or an evaluated one."""

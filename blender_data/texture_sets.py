@@ -9,6 +9,7 @@ import bpy
 import numpy as np
 
 from ..evo_core import pbr, rendering
+from ..evo_core.arrays import Floats
 from ..evo_core.color import decode_srgb
 from ..evo_core.geometry.baking import FIRST_TILE
 from ..evo_core.jobs import Job, stage
@@ -47,7 +48,7 @@ class Written:
     name: str
     tiles: list[int]
     _ranges: dict[str, list[float]] = field(default_factory=dict)
-    _samples: dict[str, list[np.ndarray]] = field(default_factory=dict)
+    _samples: dict[str, list[Floats]] = field(default_factory=dict)
 
     def files(self, tile: int | str) -> dict[Path, Texture]:
         files = self.output.textures(self.map_names, self.folder, safe_name(self.name))

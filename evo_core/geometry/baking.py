@@ -211,7 +211,7 @@ def _locate(
     of 1 to the next column and to the next row.
     """
     width = owners.shape[1]
-    size = (np.float64(scale[0]), np.float64(scale[1]), np.float64(scale[2]))
+    size = (scale[0] * 1.0, scale[1] * 1.0, scale[2] * 1.0)  # As float64, like every _Vector.
     shrink = (1 / size[0], 1 / size[1], 1 / size[2])
     for at in range(len(pixels)):
         row, column = top + pixels[at] // width, pixels[at] % width
@@ -246,7 +246,7 @@ def _locate(
         up = _times(normal, shrink, 1 / math.sqrt(_dot(up, up)))
         tilts = _cross(up, down), _cross(right, up)
         volume = -_dot(right, tilts[0])
-        bitangent = _times(_cross(normal, tangent), (1.0, 1.0, 1.0), np.float64(tangents[a, 3]))
+        bitangent = _times(_cross(normal, tangent), (1.0, 1.0, 1.0), tangents[a, 3] * 1.0)
         duals = _cross(bitangent, normal), _cross(normal, tangent), _cross(tangent, bitangent)
         handedness = math.copysign(1.0, _dot(normal, duals[2]))
         moves = (

@@ -28,14 +28,13 @@ def welded(positions: Floats) -> Ints:
     )  # Adding 0 makes -0 into 0.
     keys = bits[:, 0] * np.uint64(0x9E3779B97F4A7C15)
     keys = (keys ^ (keys >> np.uint64(29)) ^ bits[:, 1]) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.unique(keys ^ (keys >> np.uint64(32)) ^ bits[:, 2], return_inverse=True)[1].astype(
-        np.int32
-    )
+    _, groups = np.unique(keys ^ (keys >> np.uint64(32)) ^ bits[:, 2], return_inverse=True)
+    return np.asarray(groups, np.int32)
 
 
 def averaged(values: Floats, groups: Ints, count: int) -> Floats:
     sums = np.bincount(groups, values, count) / np.maximum(np.bincount(groups, minlength=count), 1)
-    return sums.astype(np.float32)
+    return np.asarray(sums, np.float32)
 
 
 def offsets(

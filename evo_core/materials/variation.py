@@ -211,7 +211,7 @@ def _nudge(tree: Node, rng: Rng, strength: float) -> Node:
         elif gene.style in ("ratio", "count"):
             values[index] *= math.exp(jump)
         elif gene.style == "choice" and (name == "seed" or rng.random() < strength):
-            values[index] = rng.integers(int(gene.high) + 1).item()
+            values[index] = int(rng.integers(int(gene.high) + 1))
         values[index] = gene.fit(values[index])
         changed[node] = tuple(values)
 
