@@ -7,7 +7,7 @@ from typing import ClassVar
 import bpy
 from bpy.types import Context, Event
 
-from ..blender_data import first_run, previews
+from ..blender_data import previews
 from ..evo_core.errors import InputError
 
 Status = set[str]
@@ -30,12 +30,8 @@ class Operator(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:
-        if first_run.is_compiling():
-            reason: str | None = "Evoloom is preparing itself for this computer"
-        elif not context.scene.is_editable:
-            reason = "This scene is linked from another file"
-        else:
-            reason = cls.obstacle(context)
+        is_linked = not context.scene.is_editable
+        reason = "This scene is linked from another file" if is_linked else cls.obstacle(context)
         if reason:
             cls.poll_message_set(reason)
         return not reason

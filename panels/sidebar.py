@@ -129,7 +129,9 @@ class Model(Section):
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, context.scene.evoloom
         layout.row().prop(settings, "apply_as", expand=True)
-        layout.prop(settings, "projection")
+        split = layout.split(factor=0.4)
+        split.label(text="Projection")
+        split.prop(settings, "projection", text="")
         row = layout.row(align=True)
         row.operator("evoloom.displace", icon="MOD_DISPLACE")
         row.operator("evoloom.bake", icon="RENDER_STILL")
