@@ -51,10 +51,8 @@ _INPUTS: dict[str, tuple[str, dict[str, Any]]] = {
 
 
 def build(name: str, source: HeightSource, defaults: dict[str, Any]) -> Tree:
-    tree = nodes.new_group(name, "GeometryNodeTree")
+    tree = nodes.new_modifier_group(name)
     tree.is_modifier = True
-    for side in ("INPUT", "OUTPUT"):
-        nodes.socket(tree, side, "Geometry", "Geometry")
     for label, (kind, options) in _INPUTS.items():
         default = {"default_value": defaults[label]} if label in defaults else {}
         nodes.socket(tree, "INPUT", label, kind, **options, **default)

@@ -54,9 +54,10 @@ class Settings:
     live: bool = False
 
     def strength_on(self, obj: bpy.types.Object, where: Placement) -> float:
+        if self.strength is not None:
+            return self.strength
         size = float((np.ptp(meshes.positions(obj.data), axis=0) * meshes.scale_of(obj)).max())
-        own = min(where.relief or _DEFAULT_RELIEF * where.width, _MAX_DEFAULT_RELIEF * size)
-        return own if self.strength is None else self.strength
+        return min(where.relief or _DEFAULT_RELIEF * where.width, _MAX_DEFAULT_RELIEF * size)
 
 
 def displace(genome: Genome, objects: Sequence[bpy.types.Object], settings: Settings) -> Job[str]:

@@ -66,9 +66,7 @@ def _modifiers(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
 
 
 def _swapping_group(material: bpy.types.Material, slot: int) -> bpy.types.NodeTree:
-    tree = nodes.new_group(f".{_NAME}", "GeometryNodeTree")
-    for side in ("INPUT", "OUTPUT"):
-        nodes.socket(tree, side, "Geometry", "Geometry")
+    tree = nodes.new_modifier_group(f".{_NAME}")
     geometry = nodes.add(tree, "NodeGroupInput").outputs[0]
     index = nodes.add(tree, "GeometryNodeInputMaterialIndex").outputs[0]
     inputs = {

@@ -61,6 +61,14 @@ def new_group(name: str, tree_type: str) -> Tree:
     return bpy.data.node_groups.new(name, tree_type)
 
 
+def new_modifier_group(name: str) -> Tree:
+    """A group that takes geometry and gives geometry."""
+    tree = new_group(name, "GeometryNodeTree")
+    for side in ("INPUT", "OUTPUT"):
+        socket(tree, side, "Geometry", "Geometry")
+    return tree
+
+
 def group(tree: Tree, inner: Tree, inputs: dict[Any, Any] | None = None) -> Node:
     return add(tree, tree.bl_idname.replace("Tree", "Group"), inputs, node_tree=inner)
 

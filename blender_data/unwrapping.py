@@ -67,10 +67,8 @@ def _unwrap(obj: bpy.types.Object) -> Floats:
     # The six directions start apart, so that their islands stay apart.
     flat = np.column_stack([np.where(is_back, -1 - u, u), v + 2 * axes]).astype(np.float32)
 
-    tree = nodes.new_group("Evoloom Unwrap", "GeometryNodeTree")
+    tree = nodes.new_modifier_group("Evoloom Unwrap")
     try:
-        for side in ("INPUT", "OUTPUT"):
-            nodes.socket(tree, side, "Geometry", "Geometry")
         with meshes.stand_in(obj, with_modifiers=False) as copy:
             layer = copy.data.uv_layers.new(do_init=False)
             layer.uv.foreach_set("vector", flat.ravel())

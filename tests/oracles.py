@@ -29,9 +29,7 @@ def _inputs(plan, read):
 
 def geometry_nodes(plan, points):
     obj, _ = _carrier(points)
-    tree = nodes.new_group("Oracle", "GeometryNodeTree")
-    for side in ("INPUT", "OUTPUT"):
-        nodes.socket(tree, side, "Geometry", "Geometry")
+    tree = nodes.new_modifier_group("Oracle")
 
     def read(name):
         return nodes.add(tree, "GeometryNodeInputNamedAttribute", {"Name": name}).outputs[0]

@@ -33,12 +33,6 @@ class Mask:
     builder: ir.IRBuilder
     value: ir.Value
 
-    def __and__(self, other: Mask) -> Mask:
-        return Mask(self.builder, self.builder.and_(self.value, other.value))
-
-    def __or__(self, other: Mask) -> Mask:
-        return Mask(self.builder, self.builder.or_(self.value, other.value))
-
     def choose(self, if_true: Lanes | float, if_false: Lanes | float) -> Lanes:
         choices = _floats(if_true), _floats(if_false)
         return Lanes(self.builder, self.builder.select(self.value, *choices))
