@@ -3,7 +3,13 @@
 from importlib import import_module
 
 # Imported on demand, so that `evoloom.evo_core` works without bpy.
-_LAYERS = (".blender_data.lifecycle", ".operators", ".panels", ".cli.command")
+_LAYERS = (
+    ".blender_data.lifecycle",
+    ".operators",
+    ".operators.background",
+    ".panels",
+    ".cli.registration",
+)
 
 
 def register() -> None:

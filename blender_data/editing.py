@@ -6,7 +6,9 @@ from ..evo_core.evolution.starters import starters
 from ..evo_core.kinds.base import Genome
 from ..evo_core.steering import Palette, Steering
 from . import controls, lineages, live_preview, previews, ramp
-from .properties import Lineage, Settings, silently
+from .properties import Settings
+from .properties.control import silently
+from .properties.history import Lineage
 
 
 def steering(settings: Settings) -> Steering:

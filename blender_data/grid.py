@@ -12,7 +12,8 @@ from ..evo_core.kinds.base import Genome
 from ..evo_core.limits import MAX_POPULATION
 from . import editing, lineages
 from .lineages import Entry
-from .properties import Cell, Grid, Lineage, silently
+from .properties.control import silently
+from .properties.history import Cell, Grid, Lineage
 
 # Takes how many genomes to make, and those that they will stand beside.
 _Maker = Callable[[int, Sequence[Genome]], Sequence[Genome]]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ..evo_core.formats import genome_file
 from ..evo_core.kinds.base import Genome
-from .properties import Cell, Grid, Lineage
+from .properties.history import Cell, Grid, Lineage
 
 MAX_GRIDS = 50
 MAX_PARENT_SETS = 20

@@ -8,13 +8,11 @@ from ..evo_core.errors import InputError
 
 def main(arguments: Sequence[str]) -> int:
     """Exit status: 0 done, 2 bad input, 1 anything else."""
-    from .arguments import parser
+    from .parser import parser
 
     try:
         options = parser().parse_args(arguments)
-        from . import commands
-
-        getattr(commands, options.command)(options)
+        options.run(options)
     except InputError as error:
         print(f"evoloom: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 2

@@ -3,7 +3,9 @@
 from bpy.types import UILayout
 
 from ..blender_data import ramp
-from ..blender_data.properties import Grid, Settings
+from ..blender_data.properties import Settings
+from ..blender_data.properties.history import Grid
+from ..operators import background
 from ..operators.base import JobOperator
 
 
@@ -21,6 +23,15 @@ def draw_breed_and_apply(layout: UILayout, grid: Grid) -> None:
     draw_mate(row, grid)
     row.operator("evoloom.apply", icon="MATERIAL")
     row.operator("evoloom.resume", text="", icon="EYEDROPPER")
+
+
+def draw_background_job(layout: UILayout) -> bool:
+    """Its progress and a Stop button, if one is running."""
+    if job := background.running:
+        row = layout.row(align=True)
+        row.progress(factor=job.done, text=f"{job.label}: {job.done:.0%}")
+        row.operator("evoloom.stop", text="", icon="X")
+    return job is not None
 
 
 def draw_ramp(layout: UILayout, settings: Settings) -> None:

@@ -4,7 +4,7 @@ import bpy
 from bpy.types import Context, OperatorProperties, UILayout
 
 from ..blender_data import previews
-from ..blender_data.properties import Grid
+from ..blender_data.properties.history import Grid
 
 CAPTION = 0.8
 

@@ -43,6 +43,8 @@ KINDS = {
         has_solid=True,
     ),
 }
+# Genomes that are fitted to a photo, and have no grid.
+FITTED_KINDS: tuple[str, ...] = ()
 DEFAULT_KIND = "material"
 
 # Ways to look at any genome, by name and label.
@@ -61,6 +63,6 @@ VIEWS = {
 
 
 def get_kind(name: str) -> "Kind[Any]":
-    require_choice("kind", name, tuple(KINDS))
+    require_choice("kind", name, (*KINDS, *FITTED_KINDS))
     kind: Kind[Any] = import_module(f".{name}", __package__).KIND
     return kind

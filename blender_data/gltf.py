@@ -1,0 +1,41 @@
+"""Write objects as a GLB file, through Blender's own exporter."""
+
+import io
+import tempfile
+from collections.abc import Sequence
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import bpy
+
+from ..evo_core.errors import InputError
+from ..evo_core.formats.files import prepare_folder, replacing
+
+
+def write(objects: Sequence[bpy.types.Object], path: Path, job: str = "") -> None:
+    """The objects need not be in any scene."""
+    if "gltf" not in dir(bpy.ops.export_scene):
+        raise InputError("GLB files need Blender's glTF 2.0 add-on; enable it in Preferences")
+    prepare_folder(path.parent)
+    scene = bpy.data.scenes.new("Evoloom")
+    try:
+        scene["evoloom_job"] = job
+        for obj in objects:
+            scene.collection.objects.link(obj)
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            redirect_stdout(io.StringIO()),  # Its log level cannot be set.
+            bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]),
+        ):
+            exported = Path(folder, "model.glb")  # The exporter insists on this suffix.
+            bpy.ops.export_scene.gltf(
+                filepath=str(exported),
+                use_active_scene=True,
+                export_extras=True,
+                export_tangents=True,
+                export_animations=False,
+            )
+            with replacing(path) as temporary:
+                temporary.write_bytes(exported.read_bytes())
+    finally:
+        bpy.data.scenes.remove(scene)

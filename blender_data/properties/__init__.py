@@ -1,0 +1,119 @@
+"""What a scene stores. Undo, saving and appending carry all of it.
+
+Users' .blend files hold these names and enum numbers, so they never change.
+"""
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import PropertyGroup
+
+from ...evo_core.kinds import DEFAULT_KIND, KINDS, VIEWS
+from ...evo_core.limits import MAX_POPULATION
+from ...evo_core.steering import Steering
+from . import art, history, material
+from .control import control
+from .history import Lineage
+
+APPLY_METHODS = [
+    ("IMAGES", "Images", "Packed images, which any program can read"),
+    (
+        "LIVE",
+        "Live Nodes",
+        "A node group that stays sharp up close, and can be edited and animated",
+    ),
+]
+PROJECTIONS = [
+    ("AUTO", "Auto", "Choose from the pattern, the method and the object"),
+    ("UV", "UV", "Follow the object's UVs"),
+    ("BOX", "Triplanar", "Blend three flat projections"),
+    ("SOLID", "Solid", "Carve the object out of the material, with no seams"),
+]
+
+
+class Settings(PropertyGroup):
+    kind: control(
+        EnumProperty,
+        "kind",
+        name="Kind",
+        description="What to breed. Each kind keeps its own grid and history",
+        items=[(name, info.label, info.description) for name, info in KINDS.items()],
+        default=DEFAULT_KIND,
+    )
+    population_size: IntProperty(
+        name="Population",
+        description="How many candidates the next grid has",
+        default=15,
+        min=3,
+        max=MAX_POPULATION,
+        options=set(),
+    )
+    variation: FloatProperty(
+        name="Variation",
+        description="How different the children look, from barely changed to wild",
+        default=Steering.variation,
+        min=0.0,
+        max=1.0,
+        subtype="FACTOR",
+        options=set(),
+    )
+    mutation_rate: FloatProperty(
+        name="Mutation Rate",
+        description="The chance that a child of two parents also mutates",
+        default=Steering.mutation_rate,
+        min=0.0,
+        max=1.0,
+        subtype="FACTOR",
+        options=set(),
+    )
+    use_balls: BoolProperty(
+        name="Balls", description="Show the grid on balls instead of flat", options=set()
+    )
+    view: EnumProperty(
+        name="View",
+        description="How Preview, View Large and Save show the active candidate",
+        items=[(name, label, "") for name, label in VIEWS.items()],
+        options=set(),
+    )
+    use_live_preview: control(
+        BoolProperty,
+        "live_preview",
+        name="Live Preview",
+        description="Try each clicked candidate on the selected object. Switch off to restore it",
+    )
+    apply_as: EnumProperty(name="Apply As", items=APPLY_METHODS, options=set())
+    projection: EnumProperty(name="Projection", items=PROJECTIONS, options=set())
+    art: PointerProperty(type=art.ArtSettings)
+    material: PointerProperty(type=material.MaterialSettings)
+    lineages: CollectionProperty(type=Lineage)
+    # The hidden node group whose Color Ramp the panel shows, and its stops when last read.
+    ramps: PointerProperty(type=bpy.types.NodeTree)
+    seen_stops: StringProperty()
+
+    @property
+    def lineage(self) -> Lineage | None:
+        lineage: Lineage | None = self.lineages.get(self.kind)
+        return lineage
+
+
+_MODULES = (history, art, material)
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
+    [*(each for module in _MODULES for each in module.CLASSES), Settings]
+)
+
+
+def register() -> None:
+    _register_classes()
+    bpy.types.Scene.evoloom = PointerProperty(type=Settings)
+
+
+def unregister() -> None:
+    del bpy.types.Scene.evoloom
+    _unregister_classes()

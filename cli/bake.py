@@ -1,0 +1,49 @@
+"""Bake a genome onto an object's UVs."""
+
+from argparse import ArgumentParser, Namespace
+
+from ..evo_core.errors import InputError
+from ..evo_core.jobs import finish
+from .options import add_output, path, whole
+from .progress import progress
+
+_PROJECTIONS = {"auto": "AUTO", "uv": "UV", "triplanar": "BOX", "solid": "SOLID"}
+
+
+def describe(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("genome", type=path, help="as for render")
+    add("--blend", type=path, metavar="FILE", help="default: the file that Blender opened")
+    add("--object", required=True, metavar="NAME")
+    add("--slot", type=whole(1, 32767), metavar="N", help="default: the active material slot")
+    add("--projection", type=str.lower, choices=list(_PROJECTIONS), default="auto")
+    add("--padding", type=whole(0, 256), metavar="PX", help="around each island")
+    add("--save", type=path, metavar="FILE", help="a copy, with the maps wired in")
+    add_output(command, 2048, samples=False)
+
+
+def run(options: Namespace) -> None:
+    from ..blender_data import bakes, blend_files, exports
+    from ..evo_core.formats import genome_file
+
+    genome, source = genome_file.load(options.genome), blend_files.open_file(options.blend)
+    obj = blend_files.find_object(options.object)
+    if options.slot:
+        if options.slot > max(len(obj.material_slots), 1):
+            raise InputError(f"--slot: {obj.name} has no slot {options.slot}")
+        obj.active_material_index = options.slot - 1
+    if options.save:
+        blend_files.check_destination(options.save, source, options.overwrite)
+    output = exports.Output(
+        options.size, None, options.preset or "blender", options.names, options.height
+    )
+    settings = bakes.Settings(
+        output, options.padding, options.out, options.overwrite, options.threads, (options.genome,)
+    )
+    places = bakes.placed(genome, [obj], _PROJECTIONS[options.projection])
+    remarks = finish(bakes.to_images(genome, places, settings), progress("bake"))
+    if options.save:
+        blend_files.save_copy(options.save)
+    elif remarks:
+        remarks += ", which is lost without --save"
+    print(f"Baked {options.object} to {options.out}{remarks}")

@@ -1,0 +1,39 @@
+"""Write random genomes, or children of parents."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from ..evo_core.jobs import finish
+from ..evo_core.limits import MAX_ITEMS
+from .options import add_output, add_steering, read_output, read_steering, whole
+from .progress import progress
+
+
+def _shard(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"([0-9]{1,9})/([0-9]{1,9})", text.strip())
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise ArgumentTypeError(f"needs I/N with I from 1 to N, not {text!r}")
+    return int(found[1]), int(found[2])
+
+
+def describe(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("--count", type=whole(1, MAX_ITEMS), default=15, metavar="N", help="default 15")
+    add("--shard", type=_shard, default=(1, 1), metavar="I/N", help="do one part")
+    add_output(command, 512)
+    add_steering(command)
+
+
+def run(options: Namespace) -> None:
+    from ..blender_data import batches
+
+    job = batches.run(
+        batches.Batch(*read_steering(options), options.seed, read_output(options), options.out),
+        options.count,
+        options.shard,
+        options.threads,
+        options.overwrite,
+        options.parents,
+    )
+    written = finish(job, progress("batch"))
+    print(f"Wrote {written} of {options.count} items to {options.out}")

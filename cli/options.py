@@ -1,0 +1,128 @@
+"""Options that several commands share. Parsing them imports nothing heavy."""
+
+import argparse
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..evo_core.errors import InputError
+from ..evo_core.kinds import KINDS
+from ..evo_core.limits import MAX_SAMPLES, MAX_SIDE
+from ..evo_core.presets import DEFAULT_TEMPLATE, HEIGHT_FORMATS, PRESETS
+from ..evo_core.steering import CLASSIC_SYMBOLS, MUTATION_TYPES, SYMBOLS, Steering
+
+if TYPE_CHECKING:
+    from ..blender_data.exports import Output
+    from ..evo_core.kinds.base import Genome
+
+
+def whole(low: int, high: int) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not re.fullmatch(r"\s*[0-9]{1,20}\s*", text) or not low <= int(text) <= high:
+            raise argparse.ArgumentTypeError(
+                f"needs a whole number from {low} to {high}, not {text!r}"
+            )
+        return int(text)
+
+    return convert
+
+
+def fraction(text: str) -> float:
+    if not re.fullmatch(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)\s*", text) or float(text) > 1:
+        raise argparse.ArgumentTypeError(f"needs a number from 0 to 1, such as 0.5, not {text!r}")
+    return float(text)
+
+
+def pixels(text: str) -> tuple[int, int]:
+    sides = [whole(1, MAX_SIDE)(side) for side in text.lower().split("x", 1)]
+    return sides[0], sides[-1]
+
+
+def path(text: str) -> Path:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("needs a path")
+    return Path(text)
+
+
+def add_output(command: argparse.ArgumentParser, size: int, samples: bool = True) -> None:
+    add = command.add_argument
+    add("--out", type=path, required=True, metavar="DIR", help="the folder to write to")
+    add(
+        "--size", type=pixels, default=(size, size), metavar="PX", help=f"N or WxH (default {size})"
+    )
+    if samples:
+        add(
+            "--samples",
+            type=whole(1, MAX_SAMPLES),
+            metavar="N",
+            help="per pixel (default: adaptive)",
+        )
+    add("--preset", type=str.lower, choices=list(PRESETS), help="how maps are packed")
+    add(
+        "--names",
+        default=DEFAULT_TEMPLATE,
+        metavar="TEMPLATE",
+        help="of maps, as in T_{name}_{map}",
+    )
+    add(
+        "--height",
+        type=str.lower,
+        choices=HEIGHT_FORMATS,
+        default="png",
+        help="the height map's format",
+    )
+    add("--overwrite", action="store_true", help="replace files that this job did not write")
+
+
+def read_output(options: argparse.Namespace) -> "Output":
+    from ..blender_data.exports import Output
+
+    return Output(options.size, options.samples, options.preset, options.names, options.height)
+
+
+def add_seed(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--seed", type=whole(0, 2**64 - 1), default=0, metavar="S", help="default 0"
+    )
+
+
+def add_steering(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--kind", type=str.lower, choices=list(KINDS), help="needed unless --parents tells")
+    add("--parents", type=path, nargs="+", default=[], metavar="GENOME", help="one or two")
+    add_seed(command)
+    add("--family", type=str.lower, default=Steering.family, help="what random genomes are like")
+    add("--lock", type=str.lower, nargs="+", action="extend", default=[], metavar="SECTION",
+        help="sections that children keep")  # fmt: skip
+    add("--variation", type=fraction, default=Steering.variation, metavar="0..1",
+        help="how different children look")  # fmt: skip
+    add("--mutation-rate", type=fraction, default=Steering.mutation_rate, metavar="0..1",
+        help="the chance that a crossed child also mutates")  # fmt: skip
+    add("--mutation-type", type=str.lower, choices=MUTATION_TYPES, default=Steering.mutation_type)
+    add("--functions", type=str.lower, nargs="+", choices=list(SYMBOLS), metavar="NAME",
+        default=list(CLASSIC_SYMBOLS), help=f"for Art, of: {' '.join(SYMBOLS)}")  # fmt: skip
+
+
+def read_steering(options: argparse.Namespace) -> tuple[str, tuple["Genome", ...], Steering]:
+    """The kind, the parents and the rest."""
+    from ..evo_core.formats import genome_file
+
+    if len(options.parents) > 2:
+        raise InputError(f"--parents: takes one or two genomes, not {len(options.parents)}")
+    parents = tuple(genome_file.load(path) for path in options.parents)
+    kind = options.kind or (parents[0].kind if parents else None)
+    if kind is None:
+        raise InputError("--kind: say what to breed, or give --parents")
+    for source, parent in zip(options.parents, parents, strict=True):
+        if parent.kind != kind:
+            raise InputError(f"{source}: this genome's kind is {parent.kind}, not {kind}")
+    steering = Steering(
+        mutation_rate=options.mutation_rate,
+        variation=options.variation,
+        family=options.family,
+        locks=options.lock,
+        mutation_type=options.mutation_type,
+        functions=options.functions,
+    )
+    return kind, parents, steering

@@ -1,0 +1,141 @@
+"""Open-ended jobs, which leave Blender usable and keep their result so far when stopped.
+
+A timer runs them, because Blender holds back autosave for as long as any operator is modal.
+"""
+
+import time
+from dataclasses import dataclass, field
+from threading import Event
+
+import bpy
+from bpy.app.handlers import persistent
+from bpy.types import Context
+
+from ..blender_data import previews
+from ..evo_core.errors import InputError
+from .base import Operator, Status, Steps
+
+_SECONDS_PER_TICK = 0.04
+
+
+@dataclass
+class Running:
+    label: str
+    steps: Steps
+    stop: Event = field(default_factory=Event)
+    done: float = 0.0
+
+
+running: Running | None = None
+_shortcuts: list[tuple[bpy.types.KeyMap, bpy.types.KeyMapItem]] = []
+
+
+class BackgroundOperator(Operator):
+    # The undo step is pushed when the job ends, long after the operator has.
+    bl_options = set()
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        return f"Wait for {running.label} to finish, or stop it" if running else None
+
+    def steps(self, context: Context, stop: Event) -> Steps:
+        """A job that ends soon after `stop` is set, with its best so far.
+
+        It outlives the operator, and the artist may undo between its steps. So it must keep
+        neither `self`, `context` nor any Blender data from one step to the next.
+        """
+        raise NotImplementedError
+
+    def run(self, context: Context) -> Status | None:
+        from ..evo_core.jobs import finish
+
+        global running
+        stop = Event()
+        steps = self.steps(context, stop)
+        if bpy.app.background or not self.options.is_invoke:
+            self.report({"INFO"}, finish(steps))
+            _push_undo(self.bl_label)
+        else:
+            running = Running(self.bl_label, steps, stop)
+            bpy.app.timers.register(tick)
+        return None
+
+
+class EVOLOOM_OT_stop(Operator):
+    """Stop, and keep the result so far"""
+
+    bl_idname = "evoloom.stop"
+    bl_label = "Stop"
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        return None if running else "Nothing is running"
+
+    def run(self, context: Context) -> None:
+        assert running
+        running.stop.set()
+
+
+def tick() -> float | None:
+    job = running
+    if job is None:
+        return None
+    deadline = time.perf_counter() + _SECONDS_PER_TICK
+    try:
+        job.done = next(job.steps)
+        while time.perf_counter() < deadline:
+            job.done = next(job.steps)
+    except StopIteration:
+        abandon()
+        _push_undo(job.label)
+    except (InputError, MemoryError) as error:
+        abandon()
+        _tell(job.label, str(error) or "There is not enough memory")
+    except BaseException:
+        abandon()
+        raise
+    previews.redraw()
+    return 0.001 if running else None
+
+
+@persistent
+def abandon(*_: object) -> None:
+    global running
+    job, running = running, None
+    if job:
+        job.steps.close()
+
+
+def _push_undo(label: str) -> None:
+    if bpy.ops.ed.undo_push.poll():
+        bpy.ops.ed.undo_push(message=label)
+
+
+def _tell(title: str, message: str) -> None:
+    print(f"{title}: {message}")
+    manager = bpy.context.window_manager
+    if not bpy.app.background:
+        with bpy.context.temp_override(window=manager.windows[0]):
+            manager.popup_menu(
+                lambda menu, _: menu.layout.label(text=message), title=title, icon="ERROR"
+            )
+
+
+def register() -> None:
+    bpy.utils.register_class(EVOLOOM_OT_stop)
+    bpy.app.handlers.load_pre.append(abandon)
+    if keys := bpy.context.window_manager.keyconfigs.addon:
+        keymap = keys.keymaps.new(name="Window")
+        _shortcuts.append((keymap, keymap.keymap_items.new("evoloom.stop", "ESC", "PRESS")))
+
+
+def unregister() -> None:
+    abandon()
+    if bpy.app.timers.is_registered(tick):
+        bpy.app.timers.unregister(tick)
+    while _shortcuts:
+        keymap, item = _shortcuts.pop()
+        keymap.keymap_items.remove(item)
+    bpy.app.handlers.load_pre.remove(abandon)
+    bpy.utils.unregister_class(EVOLOOM_OT_stop)
