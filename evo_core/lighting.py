@@ -15,6 +15,7 @@ from .pbr import GLOW_STRENGTH, Maps
 # From the upper left. A picture's axes are x to the right, y up and z toward the viewer.
 LIGHT = (-0.52, 0.56, 0.645)
 _KEY, _FILL = 0.92, 0.34
+SHADER_INPUTS = 15
 _BACKDROP = 0.11
 _SHADED_AT_ONCE = 12_000
 
@@ -64,11 +65,21 @@ def _centered(rows: range, width: int, height: int) -> tuple[Floats, Floats]:
 
 def _shade(maps: Maps, view_x: Floats | float, view_y: Floats | float) -> Floats:
     shape = maps["ao"].shape
-    inputs = np.empty((14, *shape), np.float32)
+    inputs = np.empty((SHADER_INPUTS, *shape), np.float32)
     inputs[:3], inputs[3:6] = (np.moveaxis(maps[name], -1, 0) for name in ("basecolor", "emission"))
     inputs[6:9], inputs[9], inputs[10] = np.moveaxis(maps["normal"], -1, 0), view_x, view_y
     inputs[11], inputs[12], inputs[13] = maps["roughness"], maps["metallic"], maps["ao"]
-    return run_on_points(_shader(), inputs.reshape(14, -1), 4).reshape(*shape, 4)
+    inputs[14] = 1
+    return shade(inputs.reshape(SHADER_INPUTS, -1)).reshape(*shape, 4)
+
+
+def shade(inputs: Floats) -> Floats:
+    """Display RGBA for each column.
+
+    The rows are base color, emission and normal as maps hold them; the viewer's x and y;
+    roughness, metallic and occlusion; and how much of the key light arrives.
+    """
+    return np.asarray(run_on_points(_shader(), inputs, 4)[0])
 
 
 def _dot(a: Sequence[Value], b: Sequence[Term]) -> Value:
@@ -83,19 +94,19 @@ def _unit(vector: Sequence[Value]) -> list[Value]:
 @cache
 def _shader() -> Tape:
     """Lambert and GGX under a key light, plus a soft studio for fill and reflections."""
-    graph = Graph(14)
+    graph = Graph(SHADER_INPUTS)
     inputs = graph.inputs
     albedo = [color.to_linear(each) for each in inputs[:3]]
     emission = [each * each for each in inputs[3:6]]  # Near enough to linear, for a glow.
     normal = [axis.multiply_add(2.0, -1.0) for axis in inputs[6:9]]
     view = _unit([*inputs[9:11], graph.value(1.0)])
-    roughness, metallic, occlusion = inputs[11:]
+    roughness, metallic, occlusion, unshadowed = inputs[11:]
 
     lit, facing = _dot(normal, LIGHT).max(0.0), _dot(normal, view).max(0.05)
     aligned = _dot(normal, _unit([axis + light for axis, light in zip(view, LIGHT, strict=True)]))
     spread = (roughness * roughness).multiply_add(roughness * roughness, 0.004)
     lobe = (aligned * aligned).multiply_add(spread - 1.0, 1.0)
-    key = lit * occlusion.multiply_add(0.45, 0.55) * _KEY
+    key = lit * unshadowed * occlusion.multiply_add(0.45, 0.55) * _KEY
     highlight = spread / (lobe * lobe * (facing * lit).max(0.2)) * key * 0.25
 
     # The studio: a bright ceiling, and a softbox whose edges blur with roughness.

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,13 +24,11 @@ def picture_job(
     samples: int | None = None,
     threads: int | None = None,
     view: str = "picture",
+    turn: float = 0.0,
 ) -> Job[Floats]:
     require_choice("view", view, tuple(VIEWS))
-    kind, (width, height) = get_kind(genome.kind), width_and_height(size)
-    if view == "picture":
-        return kind.picture(genome, width, height, samples, threads)
-    show = {"ball": views.ball, "tiled": views.tiled}.get(view, partial(views.one_map, view))
-    return show(partial(kind.sheet, genome), width, height, samples, threads)
+    wanted = views.View(view, *width_and_height(size), turn)
+    return get_kind(genome.kind).show(genome, wanted, samples, threads)
 
 
 def sheet_of(genome: Genome, size: Size) -> pbr.Sheet:
@@ -44,9 +41,10 @@ def render(
     samples: int | None = None,
     threads: int | None = None,
     view: str = "picture",
+    turn: float = 0.0,
 ) -> Floats:
     """The picture that the grid shows: float32 (H, W, 4), row 0 on top, display values."""
-    return finish(picture_job(genome, size, samples, threads, view))
+    return finish(picture_job(genome, size, samples, threads, view, turn))
 
 
 def render_maps(

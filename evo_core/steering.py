@@ -38,11 +38,34 @@ RICH_SYMBOLS = {
 }
 SYMBOLS = CLASSIC_SYMBOLS | RICH_SYMBOLS
 
+# Of neurons, by name and label. Gaussian and Sigmoid run from -1 to 1, as Picbreeder's do.
+ACTIVATIONS = {
+    "sin": "Sine",
+    "cos": "Cosine",
+    "gaussian": "Gaussian",
+    "sigmoid": "Sigmoid",
+    "tanh": "Tanh",
+    "abs": "Absolute",
+    "linear": "Linear",
+    "relu": "Ramp",
+    "triangle": "Zigzag",
+}
+COLORINGS = {
+    "palette": ("Palette", "Color one output with a ramp"),
+    "gray": ("Gray", "Show one output in gray"),
+    "rgb": ("RGB", "Show three outputs as red, green and blue"),
+    "hsv": ("HSV", "Show three outputs as brightness, hue and saturation, as Picbreeder does"),
+}
+MAX_DEPTH, MAX_WIDTH = 16, 64
+LATENTS = 8
+MAX_LATENT, MAX_FOLDS, MIN_ZOOM, MAX_ZOOM = 10.0, 24, 0.05, 20.0
+
 MUTATION_TYPES = ("subtrees", "nodes", "both")
 MAX_FREQUENCY = 100.0
 MAX_RELIEF = 50.0
 MAX_SLICE = 1000.0
 
+Rgb = tuple[float, float, float]
 # Position, then linear red, green and blue.
 Stop = tuple[float, float, float, float]
 Palette = tuple[Stop, ...]
@@ -73,10 +96,21 @@ class Steering:
     mutation_type: str = "both"
     functions: frozenset[str] = frozenset(CLASSIC_SYMBOLS)
     style: ArtStyle = ArtStyle()
+    # Of random layered networks.
+    depth: int = 6
+    width: int = 16
+    activations: frozenset[str] = frozenset(ACTIVATIONS)
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "locks", frozenset(self.locks))
-        object.__setattr__(self, "functions", frozenset(self.functions))
+        for name in ("locks", "functions", "activations"):
+            object.__setattr__(self, name, frozenset(getattr(self, name)))
+        if not self.activations:
+            raise InputError("switch on at least one activation")
+        for name in self.activations:
+            require_choice("activation", name, tuple(ACTIVATIONS))
+        for name, most in (("depth", MAX_DEPTH), ("width", MAX_WIDTH)):
+            if getattr(self, name) not in range(1, most + 1):
+                raise InputError(f"{name} must be from 1 to {most}, not {getattr(self, name)}")
         for name in ("mutation_rate", "variation"):
             if not 0 <= getattr(self, name) <= 1:
                 raise InputError(f"{name} must be from 0 to 1, not {getattr(self, name)}")

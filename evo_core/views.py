@@ -1,6 +1,7 @@
 """Ways to look at a surface: lit as a swatch or a ball, tiled, or one map at a time."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,15 @@ from .jobs import Job
 
 # Takes a width and a height.
 SheetMaker = Callable[[int, int], pbr.Sheet]
+
+
+class View(NamedTuple):
+    name: str
+    width: int
+    height: int
+    # Of a model, in degrees.
+    turn: float = 0.0
+
 
 _SMALL = 300 * 300
 _MAX_BALL_MAP = 2048

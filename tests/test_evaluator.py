@@ -177,7 +177,7 @@ def test_working_memory_does_not_grow_with_the_picture():
 def test_a_deep_tree_needs_neither_recursion_nor_much_memory():
     genome = Art(("abs",) * 99_997 + ("mul", "x", "y"))
     np.testing.assert_array_equal(render(genome, 8), render(parse_formula("abs(x * y)"), 8))
-    assert compile_tape(genome.colors(genome.value(*Graph().inputs))).memory < 5000
+    assert compile_tape(genome.colors(genome.values(*Graph().inputs))).memory < 5000
 
 
 def test_an_error_in_a_thread_reaches_the_caller():

@@ -3,15 +3,14 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, cast
+from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
-from .lanes import FLOATS, INT, WIDTH, Lanes, Table, splat
+from .lanes import FLOATS, INT, WIDTH, Lanes, Table, has_wide_registers, splat
 from .operations import OPERATIONS, Operation
 from .tape import BLOCK, FIRST_OPERATION, LOAD, STORE, VARIANTS
 
@@ -56,7 +55,7 @@ class _Interpreter:
         self.cursor = cgutils.alloca_once_value(builder, first_word)
         self.accumulator = cgutils.alloca_once(builder, FLOATS, _BLOCK_VECTORS)
         # Only AVX-512 has the registers for a whole block. Elsewhere it stays in the L1 cache.
-        self.in_registers = "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
+        self.in_registers = has_wide_registers()
         self.fetch, stop = function.append_basic_block(), function.append_basic_block()
         builder.branch(self.fetch)
         builder.position_at_end(stop)
@@ -104,19 +103,32 @@ class _Interpreter:
             for cell in self._cells():
                 operands = [place.read() for place in places]
                 operands.insert(position, Lanes(self.builder, self.builder.load(cell)))
-                self.builder.store(cast(Lanes, operation.kernel(*operands)).value, cell)
+                self.builder.store(operation.kernel(*operands).value, cell)
 
     def _emit_long(self, code: int, operation: Operation) -> None:
         with self._case(code, operation.results + operation.arity) as places:
-            with cgutils.for_range(self.builder, self.vectors):
-                operands: list[Any] = [place.read() for place in places[operation.results :]]
-                if operation.reads_table:
-                    operands[-1] = Table(self.builder, self.numbers).after(operands[-1])
-                results = operation.kernel(*operands)
-                for index, lanes in enumerate([results] if isinstance(results, Lanes) else results):
-                    places[index].write(lanes)
+            outputs, inputs = places[: operation.results], places[operation.results :]
+            step = _INDEX(operation.vectors)
+            with cgutils.for_range_slice(self.builder, _INDEX(0), self.vectors, step):
+                operands = [[place.read() for place in inputs] for _ in range(operation.vectors)]
+                for results in self._apply(operation, operands):
+                    for place, lanes in zip(outputs, results, strict=True):
+                        place.write(lanes)
             for cell in self._cells() if self.in_registers else ():  # Frees them for the loop.
                 self.builder.store(ir.Constant(FLOATS, None), cell)
+
+    def _apply(
+        self, operation: Operation, operands: list[list[Lanes]]
+    ) -> Sequence[Sequence[Lanes]]:
+        """The results for each vector's operands."""
+        tables = []
+        if operation.reads_table:
+            tables = [Table(self.builder, self.numbers).after(operands[0][-1])]
+            operands = [each[:-1] for each in operands]
+        if operation.vectors > 1:
+            return list(operation.kernel(operands, *tables))
+        results = operation.kernel(*operands[0], *tables)
+        return [[results] if isinstance(results, Lanes) else results]
 
 
 def _interpreter(module: ir.Module) -> ir.Function:

@@ -4,7 +4,6 @@ The polynomials are minimax fits, good to float32 rounding on their intervals.
 """
 
 import math
-from collections.abc import Sequence
 
 from .lanes import Lanes, Table, repeat
 
@@ -20,19 +19,12 @@ _ARCTANGENT = (
 _ROOT_HALF_BITS = 0x3F3504F3
 
 
-def _polynomial(x: Lanes, coefficients: Sequence[float]) -> Lanes:
-    total = x.filled(coefficients[-1])
-    for coefficient in reversed(coefficients[:-1]):
-        total = total.multiply_add(x, coefficient)
-    return total
-
-
 def _sine_of_half_turns(half_turns: Lanes) -> Lanes:
     # This reduction costs one rounding of the argument, and stays bounded however large that is.
     whole = half_turns.nearest()
     sign = (whole + _LOW_BITS).bits() << 31
     rest = half_turns - whole
-    return (rest.bits() ^ sign).as_floats() * _polynomial(rest * rest, _SINE)
+    return (rest.bits() ^ sign).as_floats() * (rest * rest).polynomial(_SINE)
 
 
 def sine(x: Lanes) -> Lanes:
@@ -45,7 +37,7 @@ def cosine(x: Lanes) -> Lanes:
 
 def arctangent2(y: Lanes, x: Lanes) -> Lanes:
     slope = divide(abs(y).minimum(abs(x)), abs(y).maximum(abs(x)))
-    angle = slope * _polynomial(slope * slope, _ARCTANGENT)
+    angle = slope * (slope * slope).polynomial(_ARCTANGENT)
     angle = (abs(y) > abs(x)).choose(math.pi / 2 - angle, angle)
     angle = (x < 0.0).choose(math.pi - angle, angle)
     return (y < 0.0).choose(-angle, angle)
@@ -63,14 +55,14 @@ def exp2(x: Lanes) -> Lanes:
     x = x.clamp(-127.0, 128.0)  # The ends give exactly 0 and infinity.
     shifted = x + _LOW_BITS
     scale = ((shifted.bits() + 127) << 23).as_floats()
-    return _polynomial(x - (shifted - _LOW_BITS), _EXP2) * scale
+    return (x - (shifted - _LOW_BITS)).polynomial(_EXP2) * scale
 
 
 def log2(x: Lanes) -> Lanes:
     biased = x.bits() + (0x3F800000 - _ROOT_HALF_BITS)
     mantissa = ((biased & 0x7FFFFF) + _ROOT_HALF_BITS).as_floats()
     ratio = (mantissa - 1.0) / (mantissa + 1.0)
-    half_logarithm = ratio * _polynomial(ratio * ratio, _ATANH)
+    half_logarithm = ratio * (ratio * ratio).polynomial(_ATANH)
     return half_logarithm.multiply_add(2 / math.log(2), ((biased >> 23) - 127).signed())
 
 

@@ -26,7 +26,8 @@ class Graph:
         self.numbers: list[float] = []
         self.input_count = inputs
         self.knobs: dict[str, Knob] = {}
-        self._with_knobs = with_knobs
+        # Whether it is to become live nodes.
+        self.with_knobs = with_knobs
         self._known: dict[tuple[int, ...] | float, int] = {}
 
     @property
@@ -50,7 +51,7 @@ class Graph:
 
     def knob(self, name: str, default: float) -> Term:
         """A number that becomes a further input where the graph is to be live nodes."""
-        if not self._with_knobs:
+        if not self.with_knobs:
             return default
         if name not in self.knobs:
             self.knobs[name] = Knob(self.node((INPUT, self.input_count)), default)

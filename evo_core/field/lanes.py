@@ -13,11 +13,17 @@ from dataclasses import dataclass
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
+from numba.core.registry import cpu_target
 
 WIDTH = 16
 INT = ir.IntType(32)
 FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 INTS = ir.VectorType(INT, WIDTH)
+
+
+def has_wide_registers() -> bool:
+    """AVX-512 has 32 registers that each hold a whole vector."""
+    return "+avx512f" in cpu_target.target_context.codegen().magic_tuple()[2]
 
 
 def splat(builder: ir.IRBuilder, scalar: ir.Value) -> ir.Value:
@@ -101,6 +107,12 @@ class Lanes:
     def multiply_add(self, factor: Lanes | float, addend: Lanes | float) -> Lanes:
         return self._call("fmuladd", factor, addend)
 
+    def polynomial(self, coefficients: Sequence[float]) -> Lanes:
+        total = self.filled(coefficients[-1])
+        for coefficient in reversed(coefficients[:-1]):
+            total = total.multiply_add(self, coefficient)
+        return total
+
     def minimum(self, other: Lanes | float) -> Lanes:
         return (self < other).choose(self, other)
 
@@ -112,6 +124,14 @@ class Lanes:
 
     def clamp(self, low: float = 0.0, high: float = 1.0) -> Lanes:
         return self.maximum(low).minimum(high)
+
+    def limited(self, size: float) -> Lanes:
+        """Clamp to plus or minus `size` as integers, which leaves the multipliers free."""
+        bits = self.bits().value
+        for compare, end in ((self.builder.icmp_signed, size), (self.builder.icmp_unsigned, -size)):
+            limit = self.filled(end).bits().value
+            bits = self.builder.select(compare("<", bits, limit), bits, limit)
+        return Bits(self.builder, bits).as_floats()
 
     def filled(self, number: float) -> Lanes:
         return Lanes(self.builder, _floats(number))
@@ -177,7 +197,13 @@ class Table:
         return Lanes(self.builder, splat(self.builder, number))
 
     def after(self, count: Lanes) -> Table:
-        return Table(self.builder, self.builder.gep(self.start, [_first_integer(count)]))
+        return self.moved(_first_integer(count))
+
+    def moved(self, count: ir.Value) -> Table:
+        return Table(self.builder, self.builder.gep(self.start, [count]))
+
+    def whole(self, index: int) -> ir.Value:
+        return _first_integer(self[index])
 
 
 def _first_integer(lanes: Lanes) -> ir.Value:

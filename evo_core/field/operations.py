@@ -3,10 +3,11 @@
 An operation means what its node means, and stored genomes rely on that. A new meaning is a new row.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from . import elementary, solid_textures, tile_textures
+from . import dense, elementary, solid_textures, tile_textures
 from .lanes import Lanes
 
 
@@ -29,13 +30,15 @@ class Node:
 class Operation:
     name: str
     arity: int
-    kernel: Callable[..., Lanes | Sequence[Lanes]]
+    kernel: Callable[..., Any]
     node: Node | None
     results: int = 1
     # Whether the last operand stands for one of the graph's tables.
     reads_table: bool = False
     # Short kernels of up to three operands work on the interpreter's accumulator.
     short: bool = False
+    # Above 1, the kernel takes a list of operands for each of so many vectors, then the table.
+    vectors: int = 1
 
 
 def _math(
@@ -108,6 +111,8 @@ OPERATIONS = (
     Operation("tile_noise", 7, tile_textures.noise, None),
     Operation("tile_cells", 6, tile_textures.cells, None, 3),
     Operation("tile_edges", 9, tile_textures.edges, None),
+    # For nodes, a network is lowered neuron by neuron instead.
+    Operation("layers", dense.INPUTS + 1, dense.layers, None, dense.OUTPUTS, True, vectors=2),
 )
 
 CODES = {operation.name: code for code, operation in enumerate(OPERATIONS)}

@@ -1,6 +1,6 @@
 """Make any flat pattern repeat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from .graph import Value
 
@@ -9,12 +9,12 @@ _MARGIN = 0.22
 
 
 def seamless(
-    pattern: Callable[[Value, Value], Value],
+    pattern: Callable[[Value, Value], Sequence[Value]],
     x: Value,
     y: Value,
     half_width: float,
     half_height: float,
-) -> Value:
+) -> list[Value]:
     """The middle stays as it is. Values are blended before they are colored, so lines join up."""
 
     def copies(axis: Value, half: float) -> tuple[Value, Value, Value]:
@@ -24,4 +24,7 @@ def seamless(
         return here, beyond, abs(here).smoothstep(half - reach, half + reach)
 
     (*xs, across), (*ys, down) = copies(x, half_width), copies(y, half_height)
-    return down.mix(*(across.mix(*(pattern(each_x, each_y) for each_x in xs)) for each_y in ys))
+    corners = [pattern(each_x, each_y) for each_y in ys for each_x in xs]
+    return [
+        down.mix(across.mix(a, b), across.mix(c, d)) for a, b, c, d in zip(*corners, strict=True)
+    ]

@@ -1,10 +1,11 @@
 """Take checked values out of parsed JSON."""
 
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
 from ..errors import InputError
 from ..limits import MAX_STOPS
-from ..steering import Palette
+from ..steering import Palette, require_choice
 
 Expected = TypeVar("Expected")
 
@@ -42,14 +43,35 @@ def numbers(data: dict[str, Any], name: str, count: int, low: float, high: float
     return [number(value, name, low, high) for value in values]
 
 
+def row(value: object, name: str, *parts: str) -> list[Any]:
+    items = typed(value, name, list)
+    if len(items) != len(parts):
+        raise InputError(f"a {name} is a list of {', '.join(parts)}")
+    return items
+
+
+def whole(data: dict[str, Any], name: str, low: int, high: int) -> int:
+    return int(number(field(data, name, int), name, low, high))
+
+
+def choice(data: dict[str, Any], name: str, choices: Iterable[str]) -> str:
+    given = field(data, name, str).strip().lower()
+    require_choice(name, given, tuple(choices))
+    return given
+
+
+def color(data: dict[str, Any], name: str) -> tuple[float, float, float]:
+    red, green, blue = numbers(data, name, 3, 0, 1)
+    return red, green, blue
+
+
 def palette(value: object) -> Palette:
     rows = typed(value, "palette", list)
     if not 1 <= len(rows) <= MAX_STOPS:
         raise InputError(f"a palette has 1 to {MAX_STOPS} stops, not {len(rows)}")
     stops = []
-    for row in rows:
-        if len(typed(row, "palette stop", list)) != 4:
-            raise InputError("a palette stop is a position, red, green and blue")
-        position, red, green, blue = (number(each, "palette stop", 0, 1) for each in row)
+    for stop in rows:
+        parts = row(stop, "palette stop", "position", "red", "green", "blue")
+        position, red, green, blue = (number(each, "palette stop", 0, 1) for each in parts)
         stops.append((position, red, green, blue))
     return tuple(sorted(stops, key=lambda stop: stop[0]))

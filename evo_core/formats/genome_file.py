@@ -11,7 +11,7 @@ from ..kinds import get_kind
 from ..kinds.art import Art
 from ..kinds.base import Genome
 from ..limits import MAX_FILE_BYTES, MAX_POPULATION
-from . import fields, formula, png_text
+from . import fields, formula, picbreeder, png_text
 from .files import PathLike, prepare_folder, write_text
 
 FORMAT = 1
@@ -45,7 +45,7 @@ def save_population(genomes: Sequence[Genome], path: PathLike) -> None:
 
 
 def load(path: PathLike) -> Genome:
-    """Read a genome file, a PNG that Evoloom wrote, or a `.txt` formula."""
+    """Read a genome file, a PNG that Evoloom wrote, a `.txt` formula or a Picbreeder genome."""
     genomes = load_all(path)
     with blame(path):
         return _only(genomes)
@@ -62,9 +62,12 @@ def load_all(path: PathLike) -> list[Genome]:
             return _loads_all(text)
         with path.open("rb") as file:
             content = file.read(MAX_FILE_BYTES + 1)
+        _check_length(content)
+        if path.suffix.lower() in (".zip", ".xml"):
+            is_zipped = path.suffix.lower() == ".zip"
+            return [picbreeder.parse(picbreeder.unzip(content) if is_zipped else content)]
         if path.suffix.lower() != ".txt":
             return _loads_all(content)
-        _check_length(content)
         try:
             return [Art(formula.parse(content.decode("utf-8-sig")))]
         except UnicodeDecodeError:

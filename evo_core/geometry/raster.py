@@ -16,17 +16,25 @@ def rasterize(
     The first triangle keeps a pixel. Padding gives empty pixels to a triangle that is that near.
     """
     owners = np.full((height, width), EMPTY, np.int32)
-    overlaps = _fill(points, triangles, owners)
+    overlaps = _fill(points, triangles, owners, np.empty((0, 0), np.float32))
     if padding:
         _pad(owners, padding, np.empty(owners.size, np.int32))
     return owners, overlaps
 
 
+def nearest(points: Floats, triangles: Ints, width: int, height: int) -> tuple[Ints, Floats]:
+    """Points have a third number, toward the viewer. Gives the owners, and that number for each."""
+    owners = np.full((height, width), EMPTY, np.int32)
+    depths = np.full((height, width), -np.inf, np.float32)
+    _fill(points, triangles, owners, depths)
+    return owners, depths
+
+
 @kernel
-def _fill(points: Floats, triangles: Ints, owners: Ints) -> int:
+def _fill(points: Floats, triangles: Ints, owners: Ints, depths: Floats) -> int:
     height, width = owners.shape
     overlaps = 0
-    for sweep in range(2):
+    for sweep in range(1 if depths.size else 2):
         for index in range(len(triangles)):
             a, b, c = triangles[index, 0], triangles[index, 1], triangles[index, 2]
             ax, ay = np.float64(points[a, 0]), np.float64(points[a, 1])
@@ -40,21 +48,36 @@ def _fill(points: Floats, triangles: Ints, owners: Ints) -> int:
                 if 0 <= x < width and 0 <= y < height and owners[int(y), int(x)] == EMPTY:
                     owners[int(y), int(x)] = index
                 continue
+            inverse = 1 / area
+            s_step, t_step = cy * inverse, -by * inverse
             left, right = ax + min(0.0, bx, cx), ax + max(0.0, bx, cx)
             top, bottom = ay + min(0.0, by, cy), ay + max(0.0, by, cy)
             for row in range(int(max(top + 0.499, 0.0)), int(min(bottom + 0.501, height))):
                 dy = row + 0.5 - ay
-                was_inside = False
-                for column in range(int(max(left + 0.499, 0.0)), int(min(right + 0.501, width))):
+                # Each weight is linear along the row, which bounds the columns worth testing.
+                s_here, t_here = -dy * cx * inverse, bx * dy * inverse
+                start, stop = left, right
+                for value, slope in (
+                    (s_here, s_step), (t_here, t_step), (1 - s_here - t_here, -s_step - t_step)
+                ):  # fmt: skip
+                    if slope > 1e-12:
+                        start = max(start, ax - (value + 2e-7) / slope)
+                    elif slope < -1e-12:
+                        stop = min(stop, ax - (value + 2e-7) / slope)
+                for column in range(
+                    int(min(max(start + 0.499, 0.0), width)),
+                    int(max(min(stop + 0.501, width), 0.0)),
+                ):
                     dx = column + 0.5 - ax
-                    s, t = (dx * cy - dy * cx) / area, (bx * dy - by * dx) / area
+                    s, t = s_here + dx * s_step, t_here + dx * t_step
                     least = min(s, t, 1 - s - t)
                     if least < -1e-7:
-                        if was_inside:
-                            break
                         continue
-                    was_inside = True
-                    if owners[row, column] == EMPTY:
+                    if depths.size:
+                        depth = points[a, 2] * (1 - s - t) + points[b, 2] * s + points[c, 2] * t
+                        if depth > depths[row, column]:
+                            owners[row, column], depths[row, column] = index, depth
+                    elif owners[row, column] == EMPTY:
                         owners[row, column] = index
                     elif least > 1e-4:
                         overlaps += 1

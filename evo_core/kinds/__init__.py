@@ -19,6 +19,10 @@ class KindInfo(NamedTuple):
     # Parts of the genome that can be locked.
     sections: tuple[str, ...] = ()
     has_solid: bool = False
+    # Whether it is a ModelKind, which Apply adds to the scene as an object.
+    has_model: bool = False
+    # Views that are written beside its picture.
+    exported_views: tuple[str, ...] = ()
 
 
 # Each key names a module here that defines KIND. Append only: .blend files store the position.
@@ -42,6 +46,25 @@ KINDS = {
         sections=("pattern", "palette", "finish", "scale"),
         has_solid=True,
     ),
+    "cppn": KindInfo(
+        "CPPN",
+        "Smoky and symmetric pictures from neural networks",
+        families=(("any", "Any"), ("layered", "Layered"), ("neat", "NEAT")),
+        sections=("network", "paint", "layout"),
+    ),
+    "flower": KindInfo(
+        "Flower",
+        "Flowers, as cut-out pictures and as models",
+        sections=("network", "petals", "paint"),
+        has_model=True,
+    ),
+    "shirt": KindInfo(
+        "Shirt",
+        "T-shirts with a flower print",
+        sections=("flower", "cloth", "layout"),
+        has_model=True,
+        exported_views=("print",),
+    ),
 }
 # Genomes that are fitted to a photo, and have no grid.
 FITTED_KINDS: tuple[str, ...] = ()
@@ -49,8 +72,8 @@ DEFAULT_KIND = "material"
 
 # Ways to look at any genome, by name and label.
 VIEWS = {
-    "picture": "Swatch",
-    "ball": "Ball",
+    "picture": "Picture",
+    "ball": "3D",
     "tiled": "Tiled 3 x 3",
     "basecolor": "Base Color",
     "roughness": "Roughness",
@@ -59,6 +82,7 @@ VIEWS = {
     "height": "Height",
     "ao": "Ambient Occlusion",
     "emission": "Emission",
+    "print": "Print",
 }
 
 

@@ -3,15 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
 
+from .. import views
 from ..arrays import Floats, Rng
 from ..field.graph import Value
 from ..jobs import Job
 from ..pbr import Channels, Sheet
 from ..steering import Steering
+from ..views import View
 
 
 class Genome(Protocol):
@@ -72,6 +75,13 @@ class Kind(ABC, Generic[G]):
     ) -> Channels:
         """For kinds whose KindInfo says that they have a Solid domain."""
         raise NotImplementedError
+
+    def show(self, genome: G, view: View, samples: int | None, threads: int | None) -> Job[Floats]:
+        if view.name == "picture":
+            return self.picture(genome, view.width, view.height, samples, threads)
+        name = "basecolor" if view.name == "print" else view.name
+        draw = {"ball": views.ball, "tiled": views.tiled}.get(name, partial(views.one_map, name))
+        return draw(partial(self.sheet, genome), view.width, view.height, samples, threads)
 
     def glow_color(self, genome: G) -> Floats:
         """In display values."""

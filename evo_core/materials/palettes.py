@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Rng
 from ..color import decode_srgb
-from ..steering import Palette
+from ..steering import Palette, Rgb
 
 Colors = NDArray[np.float64]
 
@@ -36,7 +36,7 @@ def from_oklab(lab: Colors) -> Colors:
     return np.clip((lab @ _LAB_TO_CONES.T) ** 3 @ _CONES_TO_RGB.T, 0, 1)
 
 
-def _palette(positions: Colors, lab: Colors) -> Palette:
+def from_stops(positions: Colors, lab: Colors) -> Palette:
     rows = np.column_stack([positions, from_oklab(lab)]).round(4).tolist()
     return tuple((position, red, green, blue) for position, red, green, blue in rows)
 
@@ -45,7 +45,7 @@ def from_hex(codes: str) -> Palette:
     """Evenly spaced stops from sRGB codes, such as "5a3020 b0704a"."""
     display = np.frombuffer(bytes.fromhex(codes), np.uint8).reshape(-1, 3).astype(np.float32)
     display /= 255
-    return _palette(np.linspace(0, 1, len(display)), to_oklab(decode_srgb(display)))
+    return from_stops(np.linspace(0, 1, len(display)), to_oklab(decode_srgb(display)))
 
 
 def shifted(
@@ -58,7 +58,7 @@ def shifted(
     light = np.clip(middle + lightness + (lab[:, 0] - middle) * contrast, 0.22, 0.96)
     turned = (lab[:, 1] + 1j * lab[:, 2]) * chroma * np.exp(1j * math.radians(hue))
     turned /= np.maximum(np.abs(turned) / 0.19, 1)  # Stronger colors look like paint chips.
-    return _palette(stops[:, 0], np.column_stack([light, turned.real, turned.imag]))
+    return from_stops(stops[:, 0], np.column_stack([light, turned.real, turned.imag]))
 
 
 def jittered(palette: Palette, rng: Rng, amount: float = 1.0) -> Palette:
@@ -70,7 +70,15 @@ def blended(first: Palette, second: Palette, share: float) -> Palette:
     """The first's stops, moved toward the second's colors at the same places."""
     ours, theirs = np.array(first), np.array(second)
     there = np.column_stack([np.interp(ours[:, 0], theirs[:, 0], theirs[:, k]) for k in (1, 2, 3)])
-    return _palette(ours[:, 0], to_oklab(ours[:, 1:]) * (1 - share) + to_oklab(there) * share)
+    return from_stops(ours[:, 0], to_oklab(ours[:, 1:]) * (1 - share) + to_oklab(there) * share)
+
+
+def mixed(first: Rgb, second: Rgb, share: float) -> Rgb:
+    return blended(((0.0, *first),), ((0.0, *second),), share)[0][1:]
+
+
+def colors(codes: str) -> list[Rgb]:
+    return [stop[1:] for stop in from_hex(codes)]
 
 
 def from_photo(display: Floats, stops: int = 6) -> Palette:
@@ -86,4 +94,4 @@ def from_photo(display: Floats, stops: int = 6) -> Palette:
     counts = np.unique(nearest, return_counts=True)[1]
     order = np.argsort(centers[:, 0])
     shares = counts[order] / counts.sum()
-    return _palette(np.cumsum(shares) - shares / 2, centers[order] / (1, 2.5, 2.5))
+    return from_stops(np.cumsum(shares) - shares / 2, centers[order] / (1, 2.5, 2.5))

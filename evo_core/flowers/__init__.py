@@ -1,0 +1,1 @@
+"""Flowers: their genome, their picture and their model; and the shirts that wear them."""

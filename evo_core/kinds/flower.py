@@ -1,0 +1,148 @@
+"""Flower: a cut-out picture, and a model with separate petals."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from .. import color, pbr
+from ..arrays import Floats, Rng
+from ..field.evaluator import run_on_points
+from ..field.graph import Graph, Value
+from ..field.sampling import Frame, sample_picture
+from ..field.tape import compile_tape
+from ..flowers import model, variation
+from ..flowers.genome import Flower, Paint, Petals
+from ..flowers.picture import Bloom, bloom
+from ..formats import fields
+from ..genes import PETALS
+from ..genomes import numbers
+from ..geometry.model import Detail, Model
+from ..geometry.portrait import Camera, portrait
+from ..jobs import Job
+from ..networks import Layered
+from ..steering import Steering
+from ..views import View
+from .base import Look
+from .models import ModelKind, atlas, painted
+
+_RINGS, _SPOKES = 16, 48
+_LEAF_SHADE = (0.012, 0.03, 0.012)
+
+
+def _probe_points() -> Floats:
+    radius = (np.arange(_RINGS)[:, np.newaxis] + 0.5) / _RINGS * 0.95
+    angle = np.arange(_SPOKES) * 2.39996
+    return np.array([radius * np.cos(angle), radius * np.sin(angle)], np.float32).reshape(2, -1)
+
+
+_PROBE = _probe_points()
+
+
+def cut_out(
+    drawn: Bloom, width: int, height: int, samples: int | None, threads: int | None
+) -> Job[Floats]:
+    rgba = [*map(color.to_display, drawn.color), drawn.cover]
+    return sample_picture(rgba, Frame.centered(width, height), samples, threads)
+
+
+class FlowerKind(ModelKind[Flower]):
+    portrait_views = ("ball",)
+
+    def random(self, rng: Rng, steering: Steering) -> Flower:
+        return variation.random(rng)
+
+    def cross(self, first: Flower, second: Flower, rng: Rng, steering: Steering) -> Flower:
+        return variation.cross(first, second, rng)
+
+    def mutate(self, genome: Flower, rng: Rng, steering: Steering) -> Flower:
+        return variation.mutate(genome, rng, steering.variation)
+
+    def look(self, genome: Flower) -> Look:
+        """Rings of color and cover, which do not mind how the petals happen to be turned."""
+        drawn = bloom(genome, *Graph().inputs)
+        tape = compile_tape([*map(color.to_display, drawn.color), drawn.cover])
+        samples = run_on_points(tape, _PROBE, 4).reshape(_RINGS, _SPOKES, 4)
+        cover, petals = samples[..., 3].mean(axis=1), genome.petals
+        build = np.array([math.log(petals.count), math.log(petals.layers), *petals[4:10]])
+        build *= (0.5, 0.4, 0.35, 0.25, 0.25, 0.15, 1.5, 0.2)
+        colors = samples[..., :3]
+        features = [
+            colors.mean(axis=1).ravel() * 0.3,
+            colors.std(axis=1).ravel() * 0.3,
+            cover * 0.35,
+            build,
+        ]
+        flaws = (
+            float(cover[-2:].mean()) / 0.93,  # A disc, with no petals in its outline.
+            0.45 / (float(cover.mean()) + 1e-6),  # Spindly.
+            petals.count * petals.layers / 150,
+            (petals.center + 0.3 * petals.stamens) / 0.5,
+        )
+        return Look(np.concatenate(features).astype(np.float32), math.sqrt(0.5), max(flaws))
+
+    def picture(
+        self, genome: Flower, width: int, height: int, samples: int | None, threads: int | None
+    ) -> Job[Floats]:
+        return cut_out(bloom(genome, *Graph().inputs), width, height, samples, threads)
+
+    def show(
+        self, genome: Flower, view: View, samples: int | None, threads: int | None
+    ) -> Job[Floats]:
+        view = view._replace(name="picture") if view.name == "print" else view
+        return super().show(genome, view, samples, threads)
+
+    def flat(self, genome: Flower, u: Value, v: Value, pixel: float) -> pbr.Channels:
+        drawn = bloom(genome, *(axis.fract().multiply_add(2.0, -1.0) for axis in (u, v)))
+        shown = [
+            drawn.cover.choose(behind, each.clamp())
+            for behind, each in zip(_LEAF_SHADE, drawn.color, strict=True)
+        ]
+        return painted(shown, 0.55, drawn.height.clamp())
+
+    def physical_size(self, genome: Flower) -> tuple[float | None, float]:
+        return None, 0.06
+
+    def model(self, genome: Flower, detail: Detail) -> Model:
+        return model.build(genome, detail)
+
+    def _atlas(self, genome: Flower, size: tuple[int, int]) -> pbr.Sheet:
+        return atlas(painted(model.texture(genome, *Graph().inputs), 0.55), size)
+
+    def model_maps(
+        self, genome: Flower, model: Model, size: tuple[int, int], threads: int | None
+    ) -> Iterator[Job[pbr.Maps]]:
+        return pbr.strips(self._atlas(genome, size), None, threads)
+
+    def portrait(
+        self, genome: Flower, view: View, samples: int | None, threads: int | None
+    ) -> Job[Floats]:
+        side = min(max(view.width, view.height, 16), 2048)
+        maps = yield from pbr.whole_maps(self._atlas(genome, (side, side)), 1, threads)
+        built = model.build(genome, Detail(25 * side), stem=0.085)
+        camera, size = Camera(25 + view.turn, 28), (view.width, view.height)
+        return (yield from portrait(built, maps["basecolor"], camera, size, samples, threads))
+
+    def to_data(self, genome: Flower) -> dict[str, Any]:
+        return {
+            "petals": genome.petals._asdict(),
+            "paint": genome.paint._asdict(),
+            "network": genome.network.to_data(),
+        }
+
+    def from_data(self, data: dict[str, Any]) -> Flower:
+        petals, paint, network = (
+            fields.field(data, name, dict) for name in ("petals", "paint", "network")
+        )
+        return Flower(
+            Layered.from_data(network),
+            Petals(**numbers.read(petals, PETALS)),
+            Paint(
+                fields.palette(paint.get("palette")),
+                *(fields.color(paint, name) for name in Paint._fields[1:]),
+            ),
+        )
+
+
+KIND = FlowerKind()

@@ -1,0 +1,66 @@
+"""What the kinds that are whole models share."""
+
+from abc import abstractmethod
+from collections.abc import Iterator, Sequence
+
+from .. import pbr
+from ..arrays import Floats
+from ..field.graph import Graph, Value
+from ..field.sampling import Frame
+from ..geometry.model import Detail, Model
+from ..jobs import Job
+from ..views import View
+from .base import G, Kind
+
+
+class ModelKind(Kind[G]):
+    # The views that show the model.
+    portrait_views: tuple[str, ...] = ("picture", "ball")
+    model_map_names: Sequence[str] = ("basecolor",)
+
+    @abstractmethod
+    def model(self, genome: G, detail: Detail) -> Model: ...
+
+    @abstractmethod
+    def model_maps(
+        self, genome: G, model: Model, size: tuple[int, int], threads: int | None
+    ) -> Iterator[Job[pbr.Maps]]:
+        """For the model's UVs, strip by strip."""
+
+    @abstractmethod
+    def portrait(
+        self, genome: G, view: View, samples: int | None, threads: int | None
+    ) -> Job[Floats]: ...
+
+    def show(self, genome: G, view: View, samples: int | None, threads: int | None) -> Job[Floats]:
+        if view.name in self.portrait_views:
+            return self.portrait(genome, view, samples, threads)
+        return super().show(genome, view, samples, threads)
+
+    def picture(
+        self, genome: G, width: int, height: int, samples: int | None, threads: int | None
+    ) -> Job[Floats]:
+        return self.portrait(genome, View("picture", width, height), samples, threads)
+
+    def sheet(self, genome: G, width: int, height: int) -> pbr.Sheet:
+        """The flat pattern, centered."""
+        u, v = Graph().inputs
+        x, y = (side / min(width, height) / 2 for side in (width, height))
+        frame = Frame(width, height, 0.5 - x, 0.5 + x, 0.5 - y, 0.5 + y)
+        relief = self.physical_size(genome)[1]
+        return pbr.Sheet(
+            lambda pixel: self.flat(genome, u, v, pixel), frame, relief, width == height
+        )
+
+    def map_names(self, genome: G) -> Sequence[str]:
+        return ("basecolor",)
+
+
+def painted(color: Sequence[Value], roughness: float, height: Value | None = None) -> pbr.Channels:
+    zero, half, one, rough = map(color[0].graph.value, (0.0, 0.5, 1.0, roughness))
+    return pbr.Channels(color, rough, zero, height or half, one, zero)
+
+
+def atlas(channels: pbr.Channels, size: tuple[int, int]) -> pbr.Sheet:
+    """Channels whose inputs are a model's UVs."""
+    return pbr.Sheet(lambda pixel: channels, Frame(*size, 0, 1, 0, 1), 0.0, False, tolerance=0.03)
