@@ -1,5 +1,7 @@
-"""Save a material, with its preview, into an asset library."""
+"""Save a material or a model, with its preview, into an asset library."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -8,50 +10,65 @@ import bpy
 from ..evo_core import presets, rendering
 from ..evo_core.errors import InputError
 from ..evo_core.formats.files import prepare_folder, replacing
+from ..evo_core.geometry.model import Detail
 from ..evo_core.jobs import Job
 from ..evo_core.kinds import KINDS, get_kind
 from ..evo_core.kinds.base import Genome
-from . import materials, previews, texture_sets
+from . import materials, objects, previews, slots, texture_sets
 from .placement import Placement
 
 
-def save(genome: Genome, folder: Path, name: str, size: int) -> Job[Path]:
+def save(genome: Genome, folder: Path, name: str, size: int, detail: Detail) -> Job[Path]:
     """Into a .blend file of its own. The open file is left as it was."""
     prepare_folder(folder)
-    groups_before = set(bpy.data.node_groups.keys())
-    textures = yield from texture_sets.make(genome, size, name)
+    if KINDS[genome.kind].has_model:
+        made = objects.temporarily((yield from objects.make(genome, detail, size)))
+    else:
+        made = _material(genome, (yield from texture_sets.make(genome, size, name)))
     stem = presets.safe_name(name)
     names = (
         folder / (f"{stem} {number}.blend" if number > 1 else f"{stem}.blend")
         for number in count(1)
     )
     path = next(each for each in names if not each.exists())
-    meters, relief = get_kind(genome.kind).physical_size(genome)
-    relief *= meters or 1.0
-    material = materials.from_images(genome, textures, Placement(relief=relief), materials.Relief())
-    # The asset gets its plain name even where the open file already uses it.
-    namesake = bpy.data.materials.get((name, None))
-    try:
-        material.rename(name, mode="ALWAYS")
-        material.asset_mark()
+    with made as block, _as_asset(block, name):
         for tag in ("Evoloom", KINDS[genome.kind].label):
-            material.asset_data.tags.new(tag)
-        ball = rendering.render(genome, previews.THUMBNAIL, view="ball")
-        previews.fill(material.preview_ensure(), ball)
-        with replacing(path) as temporary:
-            bpy.data.libraries.write(str(temporary), {material}, fake_user=True)
-    except RuntimeError as error:
-        raise InputError(f"{path}: {' '.join(str(error).split())}") from None
+            block.asset_data.tags.new(tag)
+        previews.fill(
+            block.preview_ensure(), rendering.render(genome, previews.THUMBNAIL, view="ball")
+        )
+        try:
+            with replacing(path) as temporary:
+                bpy.data.libraries.write(str(temporary), {block}, fake_user=True)
+        except RuntimeError as error:
+            raise InputError(f"{path}: {' '.join(str(error).split())}") from None
+    return path
+
+
+@contextmanager
+def _material(genome: Genome, textures: texture_sets.TextureSet) -> Iterator[bpy.types.Material]:
+    meters, relief = get_kind(genome.kind).physical_size(genome)
+    where = Placement(relief=relief * (meters or 1.0))
+    material = materials.from_images(genome, textures, where, materials.Relief())
+    try:
+        yield material
     finally:
-        bpy.data.materials.remove(material)
+        slots.remove(material)
+
+
+@contextmanager
+def _as_asset(block: bpy.types.ID, name: str) -> Iterator[None]:
+    """It gets its plain name even where the open file already uses that."""
+    own_name, siblings = (
+        block.name,
+        bpy.data.objects if isinstance(block, bpy.types.Object) else bpy.data.materials,
+    )
+    namesake = siblings.get((name, None))
+    try:
+        block.rename(name, mode="ALWAYS")
+        block.asset_mark()
+        yield
+    finally:
+        block.name = own_name
         if namesake:
             namesake.name = name
-        textures.discard()
-        bpy.data.batch_remove(
-            [
-                each
-                for each in bpy.data.node_groups
-                if each.name not in groups_before and not each.users
-            ]
-        )
-    return path

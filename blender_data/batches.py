@@ -14,6 +14,7 @@ from ..evo_core.evolution import breeding
 from ..evo_core.formats import genome_file, ownership, png_text
 from ..evo_core.formats.files import prepare_folder, write_text
 from ..evo_core.jobs import Job, finish, map_in_steps, stage, thread_count
+from ..evo_core.kinds import KINDS
 from ..evo_core.kinds.base import Genome
 from ..evo_core.steering import Steering
 from . import exports, image_files
@@ -89,8 +90,9 @@ def run(
     ownership.still_to_write([*sheets, manifest], batch.job, overwrite, inputs)
     prepare_folder(batch.folder)
 
-    threads_each = max(thread_count(threads) // max(len(work), 1), 1)
-    items = map_in_steps(lambda item: batch.write_item(*item, threads_each), work, threads, 1.0)
+    at_once = 1 if KINDS[batch.kind].has_model else thread_count(threads)  # Models need bpy.
+    threads_each = max(thread_count(threads) // max(min(len(work), at_once), 1), 1)
+    items = map_in_steps(lambda item: batch.write_item(*item, threads_each), work, at_once, 1.0)
     yield from stage(items, 0, 0.95)
 
     everything = (path for index in range(count) for path in batch.paths(index))

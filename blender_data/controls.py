@@ -1,37 +1,72 @@
 """For each kind, how the panel's controls map to steering and to genes."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
+from ..evo_core import genes
 from ..evo_core.kinds.art import Art
 from ..evo_core.kinds.base import Genome
 from ..evo_core.materials.genome import Material, Scale
 from ..evo_core.materials.surfaces import SUBSTANCES
 from ..evo_core.materials.variation import has_lights, substances_in
-from ..evo_core.steering import ArtStyle
+from ..evo_core.steering import ACTIVATIONS, ArtStyle
 from . import ramp
 from .properties import Settings
+from .properties.control import locks
 
 
 class Controls:
-    """A kind that has no controls of its own."""
+    """Each control stands for the field at some path in the genome."""
 
     # Whether an edit reaches the whole grid or the active candidate alone.
     edits_whole_grid = False
 
+    def __init__(self, paths: Mapping[str, str] | None = None) -> None:
+        self.paths = {name: path.split(".") for name, path in (paths or {}).items()}
+
+    @property
+    def has_palette(self) -> bool:
+        return not self.paths or "palette" in self.paths
+
     def steering(self, settings: Settings) -> dict[str, Any]:
         """Fields of Steering that are particular to the kind."""
-        return {}
+        panel = getattr(settings, settings.kind)
+        return {"family": panel.family, "locks": locks(panel, settings.kind)}
 
     def use_palette(self, settings: Settings) -> None:
         """Switch to coloring by the ramp, where there is another way."""
 
     def show(self, settings: Settings, genome: Any) -> None:
         """Set the controls from a genome."""
+        for name, path in self.paths.items():
+            value = reduce(getattr, path, genome)
+            if name == "palette":
+                ramp.show(settings, value)
+            else:
+                setattr(getattr(settings, settings.kind), name, value)
 
     def edit(self, settings: Settings, gene: str, genome: Any) -> Genome:
         """The genome with one gene as its control now has it."""
-        raise KeyError(gene)
+        value = (
+            ramp.read(settings)
+            if gene == "palette"
+            else _tidy(getattr(getattr(settings, settings.kind), gene))
+        )
+        edited: Genome = _replaced(genome, self.paths[gene], value)
+        return edited
+
+
+def _replaced(record: Any, path: Sequence[str], value: Any) -> Any:
+    if not path:
+        return value
+    change = {path[0]: _replaced(getattr(record, path[0]), path[1:], value)}
+    return record._replace(**change) if isinstance(record, tuple) else replace(record, **change)  # type: ignore[attr-defined]
+
+
+def _under(section: str, names: Iterable[str]) -> dict[str, str]:
+    return {name: f"{section}.{name}" for name in names}
 
 
 class ArtControls(Controls):
@@ -40,8 +75,10 @@ class ArtControls(Controls):
 
     def style(self, settings: Settings) -> ArtStyle:
         art = settings.art
-        genes = {gene: _tidy(getattr(art, gene)) for gene in self._PLAIN_GENES}
-        return ArtStyle(palette=ramp.read(settings) if art.coloring == "PALETTE" else None, **genes)
+        values = {gene: _tidy(getattr(art, gene)) for gene in self._PLAIN_GENES}
+        return ArtStyle(
+            palette=ramp.read(settings) if art.coloring == "PALETTE" else None, **values
+        )
 
     def steering(self, settings: Settings) -> dict[str, Any]:
         return {
@@ -65,9 +102,6 @@ class ArtControls(Controls):
 
 
 class MaterialControls(Controls):
-    def steering(self, settings: Settings) -> dict[str, Any]:
-        return {"family": settings.material.family, "locks": settings.material.locks}
-
     def show(self, settings: Settings, genome: Material) -> None:
         panel, tree = settings.material, genome.pattern.tree
         panel.substance_in_ramp = index = SUBSTANCES.index(panel.substance)
@@ -104,13 +138,77 @@ class MaterialControls(Controls):
         return replace(genome, finish=genome.finish._replace(**{gene: values}))
 
 
+class CppnControls(Controls):
+    def steering(self, settings: Settings) -> dict[str, Any]:
+        cppn = settings.cppn
+        # With none switched on, new neurons pass their sums on as they are.
+        enabled = {name for name in ACTIVATIONS if getattr(cppn.activations, name)} or {"linear"}
+        return super().steering(settings) | {
+            "depth": cppn.depth,
+            "width": cppn.width,
+            "activations": enabled,
+        }
+
+    def use_palette(self, settings: Settings) -> None:
+        settings.cppn.coloring = "palette"
+
+    def show(self, settings: Settings, genome: Any) -> None:
+        super().show(settings, genome)
+        settings.cppn.summary = genome.network.wiring.summary
+
+    def edit(self, settings: Settings, gene: str, genome: Any) -> Genome:
+        if gene == "palette":
+            genome = super().edit(settings, "coloring", genome)
+        return super().edit(settings, gene, genome)
+
+
+class ShipControls(Controls):
+    def show(self, settings: Settings, genome: Any) -> None:
+        super().show(settings, genome)
+        for section, parts in genes.SHIP_PARTS.items():
+            for part in parts:
+                setattr(settings.ship, f"has_{part}", part in getattr(genome, section).parts)
+
+    def edit(self, settings: Settings, gene: str, genome: Any) -> Genome:
+        for section, parts in genes.SHIP_PARTS.items():
+            if (part := gene.removeprefix("has_")) in parts:
+                others = getattr(genome, section).parts - {part}
+                grown = others | {part} if getattr(settings.ship, gene) else others
+                edited: Genome = _replaced(genome, (section, "parts"), grown)
+                return edited
+        return super().edit(settings, gene, genome)
+
+
 def _tidy(value: Any) -> Any:
     """Undo float32's noise, so that 1.1 is stored as typed."""
-    return float(f"{value:.6g}") if isinstance(value, float) else value
+    if isinstance(value, float):
+        return float(f"{value:.6g}")
+    return value if isinstance(value, str | int) else tuple(map(_tidy, value))
 
 
-_CONTROLS: dict[str, Controls] = {"art": ArtControls(), "material": MaterialControls()}
+_FLOWER = _under("petals", genes.PETALS) | {"palette": "paint.palette"}
+_FLOWER |= {f"{name}_color": f"paint.{name}" for name in ("marking", "center", "pollen")}
+_CONTROLS: dict[str, Controls] = {
+    "art": ArtControls(),
+    "material": MaterialControls(),
+    "cppn": CppnControls(
+        _under("paint", ("coloring", "palette"))
+        | _under("layout", ("mirror", "folds", "zoom", "relief", "seamless"))
+        | {"latent": "network.latent"}
+    ),
+    "flower": Controls(_FLOWER),
+    "shirt": Controls(
+        {name: f"flower.{path}" for name, path in _FLOWER.items()}
+        | {"cloth": "cloth", "layout": "layout"}
+    ),
+    "ship": ShipControls(
+        _under("hull", (*genes.HULL, "meters"))
+        | _under("wings", genes.WINGS)
+        | _under("fittings", genes.FITTINGS)
+        | _under("livery", (*genes.LIVERY, "color", "accent", "glow", "is_painted", "relief"))
+    ),
+}
 
 
 def of(settings: Settings) -> Controls:
-    return _CONTROLS.get(settings.kind, Controls())
+    return _CONTROLS[settings.kind]

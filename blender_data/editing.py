@@ -2,7 +2,9 @@
 
 import bpy
 
+from ..evo_core.errors import InputError
 from ..evo_core.evolution.starters import starters
+from ..evo_core.kinds import KINDS
 from ..evo_core.kinds.base import Genome
 from ..evo_core.steering import Palette, Steering
 from . import controls, lineages, live_preview, previews, ramp
@@ -25,7 +27,8 @@ def current(scene: bpy.types.Scene) -> Lineage:
         show_active(scene)
     if ramp.was_edited(settings):
         ramp.read(settings)
-        _edit(settings, "palette")
+        if controls.of(settings).has_palette:
+            _edit(settings, "palette")
         _refresh(scene)
     lineage: Lineage = settings.lineage
     return lineage
@@ -34,6 +37,20 @@ def current(scene: bpy.types.Scene) -> Lineage:
 def active_genome(scene: bpy.types.Scene) -> Genome:
     lineage = current(scene)
     return lineages.genome(lineage, lineage.grid.active_key)
+
+
+def active_of_kind(scene: bpy.types.Scene, kind: str) -> Genome:
+    """The first starter, if that kind has no grid yet."""
+    lineage = scene.evoloom.lineages.get(kind)
+    if lineage is None:
+        return starters(kind, 1, Steering())[0]
+    return lineages.genome(lineage, lineage.grid.active_key)
+
+
+def replace_active(scene: bpy.types.Scene, genome: Genome) -> None:
+    lineage = current(scene)
+    lineages.rewrite(lineage, [lineage.grid.cells[lineage.grid.active]], lambda _: genome)
+    show_active(scene)
 
 
 def show_active(scene: bpy.types.Scene) -> None:
@@ -49,7 +66,7 @@ def control_changed(scene: bpy.types.Scene, gene: str) -> None:
     settings = scene.evoloom
     if gene == "live_preview" and not settings.use_live_preview:
         live_preview.clear(scene)
-    elif settings.lineage is None and gene in ("kind", "family"):
+    elif settings.lineage is None and gene in ("kind", "family", "turn"):
         pass  # The first grid will be made with the controls as they are then.
     elif gene == "family":
         from . import grid
@@ -57,7 +74,7 @@ def control_changed(scene: bpy.types.Scene, gene: str) -> None:
         grid.show_starters(scene, keep_picks=True)
     elif gene == "kind":
         show_active(scene)
-    elif gene in ("substance", "live_preview"):
+    elif gene in ("substance", "live_preview", "turn"):
         current(scene)
         show_active(scene)
     else:
@@ -68,6 +85,8 @@ def control_changed(scene: bpy.types.Scene, gene: str) -> None:
 
 
 def set_palette(scene: bpy.types.Scene, palette: Palette) -> None:
+    if not controls.of(scene.evoloom).has_palette:
+        raise InputError(f"the kind {scene.evoloom.kind} has no palette")
     current(scene)
     with silently():
         controls.of(scene.evoloom).use_palette(scene.evoloom)
@@ -85,7 +104,8 @@ def _begin(scene: bpy.types.Scene) -> None:
 def _refresh(scene: bpy.types.Scene) -> None:
     lineage = scene.evoloom.lineage
     previews.refresh(scene)
-    if scene.evoloom.use_live_preview and scene == bpy.context.scene:
+    is_pattern = not KINDS[scene.evoloom.kind].has_model
+    if scene.evoloom.use_live_preview and is_pattern and scene == bpy.context.scene:
         live_preview.show(scene, lineages.genome(lineage, lineage.grid.active_key))
 
 

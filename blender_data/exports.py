@@ -1,7 +1,7 @@
 """Write a genome's picture and maps."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +10,11 @@ from ..evo_core import pbr, presets, rendering
 from ..evo_core.arrays import Floats
 from ..evo_core.formats import genome_file, png_text
 from ..evo_core.formats.files import prepare_folder
+from ..evo_core.geometry.model import Detail
 from ..evo_core.jobs import Job, stage
 from ..evo_core.kinds import get_kind
 from ..evo_core.kinds.base import Genome
+from ..evo_core.kinds.models import ModelKind
 from ..evo_core.presets import Texture
 from . import image_files
 from .image_files import ImageFile
@@ -31,6 +33,9 @@ class Output:
     preset: str | None = None
     template: str = presets.DEFAULT_TEMPLATE
     height_format: str = "png"
+    # Of a model.
+    detail: Detail = Detail()
+    texture_size: int = 2048
 
     def textures(self, map_names: Collection[str], folder: Path, name: str) -> dict[Path, Texture]:
         if self.preset is None and len(map_names) == 1:
@@ -43,10 +48,29 @@ class Output:
         return files
 
     def maps(self, genome: Genome, folder: Path, name: str) -> dict[Path, Texture]:
-        return self.textures(get_kind(genome.kind).map_names(genome), folder, name)
+        """A model's are in its GLB file, and lie beside it too only if a preset is asked for."""
+        kind = get_kind(genome.kind)
+        if not isinstance(kind, ModelKind):
+            return self.textures(kind.map_names(genome), folder, name)
+        sized = replace(self, size=(self.texture_size, self.texture_size))
+        return sized.textures(kind.model_map_names, folder, name) if self.preset else {}
+
+    def pictures(self, genome: Genome, folder: Path, name: str) -> dict[Path, str]:
+        """Each one's view."""
+        further = get_kind(genome.kind).exported_views
+        return {folder / f"{name}.png": "picture"} | {
+            folder / f"{name}_{each}.png": each for each in further
+        }
+
+    def models(self, genome: Genome, folder: Path, name: str) -> list[Path]:
+        return [folder / f"{name}.glb"] * isinstance(get_kind(genome.kind), ModelKind)
 
     def paths(self, genome: Genome, folder: Path, name: str) -> list[Path]:
-        return [folder / f"{name}.png", *self.maps(genome, folder, name)]
+        return [
+            path
+            for each in (self.pictures, self.maps, self.models)
+            for path in each(genome, folder, name)
+        ]
 
     def write(
         self,
@@ -57,19 +81,36 @@ class Output:
         job: str,
         threads: int | None,
     ) -> Job[None]:
-        maps = {
+        """A model goes through bpy, so then this is for the main thread alone."""
+        from . import objects  # It makes textures through this module.
+
+        work = [
+            write_picture(genome, path, self.size, self.samples, threads, job, view)
+            for path, view in self.pictures(genome, folder, name).items()
+            if path in only
+        ]
+        if maps := {
             path: each for path, each in self.maps(genome, folder, name).items() if path in only
-        }
-        split, picture = 0.7 if maps else 0.0, folder / f"{name}.png"
-        if maps:
-            strips = pbr.strips(rendering.sheet_of(genome, self.size), self.samples, threads)
-            yield from stage(
-                write_maps(strips, maps, self.size, notes(genome, job), threads), 0, split
-            )
-        if picture in only:
-            yield from stage(
-                write_picture(genome, picture, self.size, self.samples, threads, job), split, 1
-            )
+        }:
+            work.append(self._write_maps(genome, maps, job, threads))
+        work += [
+            objects.export(genome, path, self.detail, self.texture_size, job, threads)
+            for path in self.models(genome, folder, name)
+            if path in only
+        ]
+        for at, each in enumerate(work):
+            yield from stage(each, at / len(work), (at + 1) / len(work))
+
+    def _write_maps(
+        self, genome: Genome, files: Mapping[Path, Texture], job: str, threads: int | None
+    ) -> Job[None]:
+        kind, size = get_kind(genome.kind), self.size
+        if isinstance(kind, ModelKind):
+            size = (self.texture_size, self.texture_size)
+            strips = kind.model_maps(genome, kind.model(genome, self.detail), size, threads)
+        else:
+            strips = pbr.strips(rendering.sheet_of(genome, size), self.samples, threads)
+        return write_maps(strips, files, size, notes(genome, job), threads)
 
 
 def write_maps(
@@ -118,11 +159,15 @@ def write_picture(
     threads: int | None = None,
     job: str = "",
     view: str = "picture",
+    turn: float = 0.0,
+    dpi: int | None = None,
 ) -> Job[None]:
     image_files.check_suffix(path)
     prepare_folder(path.parent)
-    picture = yield from stage(rendering.picture_job(genome, size, samples, threads, view), 0, 0.6)
-    yield from stage(image_files.write_picture(path, picture, notes(genome, job)), 0.6, 1)
+    picture = yield from stage(
+        rendering.picture_job(genome, size, samples, threads, view, turn), 0, 0.6
+    )
+    yield from stage(image_files.write_picture(path, picture, notes(genome, job), dpi), 0.6, 1)
 
 
 def notes(genome: Genome, job: str = "") -> dict[str, str]:

@@ -11,7 +11,7 @@ import bpy
 import numpy as np
 
 from ..evo_core.arrays import Floats
-from ..evo_core.color import decode_srgb
+from ..evo_core.color import decode_srgb, encode_srgb
 from ..evo_core.errors import InputError
 from ..evo_core.formats.files import replacing
 from ..evo_core.formats.png_text import JOB_KEY
@@ -33,6 +33,7 @@ class ImageFile:
     is_data: bool = False
     bits: int = 8
     notes: Mapping[str, str] = field(default_factory=dict)
+    dpi: int | None = None
 
 
 @cache
@@ -75,13 +76,23 @@ def writing(
             writer.check(writer.output.close())
 
 
-def write_picture(path: Path, pixels: Floats, notes: Mapping[str, str]) -> Job[None]:
-    """RGB or RGBA, with row 0 on top. Alpha that is 1 everywhere is left out."""
+def write_picture(
+    path: Path, pixels: Floats, notes: Mapping[str, str], dpi: int | None = None
+) -> Job[None]:
+    """RGB or RGBA, row 0 on top. Alpha of all 1 is left out; a JPEG goes on white."""
     height, width, channels = pixels.shape
     if channels == 4 and pixels[..., 3].min() > 0.999:
         channels = 3
+    if channels == 4 and path.suffix.lower() in (".jpg", ".jpeg"):
+        pixels, channels = 1 + (pixels[..., :3] - 1) * pixels[..., 3:], 3
+    elif channels == 4 and path.suffix.lower() == ".exr":  # Its alpha is always premultiplied.
+        pixels = np.dstack(
+            [encode_srgb(decode_srgb(pixels[..., :3]) * pixels[..., 3:]), pixels[..., 3]]
+        )
     rows = max(_PIXELS_PER_STEP // width, 1)
-    with writing([ImageFile(path, channels, notes=notes)], (width, height), 1) as write_rows:
+    with writing(
+        [ImageFile(path, channels, notes=notes, dpi=dpi)], (width, height), 1
+    ) as write_rows:
         for top in range(0, height, rows):
             write_rows([[pixels[top : top + rows, :, channel] for channel in range(channels)]])
             yield min((top + rows) / height, 1.0)
@@ -98,6 +109,10 @@ class _Writer:
         exr_type = "float" if file.is_data else "half"
         spec = oiio.ImageSpec(*size, file.channels, exr_type if self.is_exr else f"uint{file.bits}")
         spec.attribute("oiio:UnassociatedAlpha", 1)
+        if file.dpi:
+            spec.attribute("ResolutionUnit", "in")
+            for axis in "XY":
+                spec.attribute(f"{axis}Resolution", float(file.dpi))
         if suffix == ".png":
             # Ten times quicker than the defaults, for a quarter more bytes.
             spec.attribute("png:compressionLevel", 1)

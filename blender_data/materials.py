@@ -5,6 +5,7 @@ from typing import NamedTuple
 import bpy
 
 from ..evo_core.formats import genome_file
+from ..evo_core.geometry.model import Finish
 from ..evo_core.kinds import KINDS
 from ..evo_core.kinds.base import Genome
 from ..evo_core.pbr import GLOW_STRENGTH
@@ -113,6 +114,23 @@ def from_color_attribute(genome: Genome, name: str, where: Placement) -> bpy.typ
     material, shader, _ = _start(genome, where)
     color = nodes.add(material.node_tree, "ShaderNodeVertexColor", layer_name=name).outputs["Color"]
     material.node_tree.links.new(color, shader.inputs["Base Color"])
+    nodes.arrange(material.node_tree)
+    return material
+
+
+def from_finish(finish: Finish) -> bpy.types.Material:
+    material = compat.new_material(finish.name)
+    material.diffuse_color = color = (*finish.color, 1.0)
+    material.roughness, material.metallic = finish.roughness, finish.metallic
+    inputs = {"Base Color": color, "Roughness": finish.roughness, "Metallic": finish.metallic}
+    if finish.glow:
+        inputs |= {
+            "Base Color": (0, 0, 0, 1),
+            "Emission Color": color,
+            "Emission Strength": finish.glow,
+        }
+    shader = nodes.add(material.node_tree, "ShaderNodeBsdfPrincipled", inputs)
+    nodes.add(material.node_tree, "ShaderNodeOutputMaterial", {"Surface": shader.outputs[0]})
     nodes.arrange(material.node_tree)
     return material
 

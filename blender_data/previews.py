@@ -25,10 +25,11 @@ class Wish(NamedTuple):
     key: str
     view: str = "picture"
     size: int = THUMBNAIL
+    turn: int = 0
 
 
 def thumbnail(settings: bpy.types.PropertyGroup, key: str) -> Wish:
-    return Wish(key, "ball" if settings.use_balls else "picture")
+    return Wish(key, "ball" if settings.use_balls else "picture", turn=settings.shown_turn)
 
 
 _icons: bpy.utils.previews.ImagePreviewCollection
@@ -83,7 +84,7 @@ def render(scene: bpy.types.Scene, wishes: Iterable[Wish]) -> None:
 
     def picture(wish: Wish) -> "Floats":
         threads = 1 if wish.size == THUMBNAIL and len(genomes) > 1 else None
-        return rendering.render(genomes[wish], wish.size, None, threads, wish.view)
+        return rendering.render(genomes[wish], wish.size, None, threads, wish.view, wish.turn)
 
     for wish, pixels in zip(genomes, map_at_once(picture, list(genomes), None), strict=True):
         fill(_icons.new(str(wish)), pixels)

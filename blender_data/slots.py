@@ -62,12 +62,12 @@ def retire(block: bpy.types.Material | bpy.types.NodeTree | None) -> None:
     if block is None or block.users:
         return
     if fingerprints.is_untouched(block):
-        _remove(block)
+        remove(block)
     elif block.is_editable:
         block.use_fake_user = True  # Or Blender would drop the artist's work on saving.
 
 
-def _remove(block: bpy.types.Material | bpy.types.NodeTree) -> None:
+def remove(block: bpy.types.Material | bpy.types.NodeTree) -> None:
     is_material = isinstance(block, bpy.types.Material)
     tree = block.node_tree if is_material else block
     groups = {node.node_tree for node in tree.nodes if node.type == "GROUP" and node.node_tree}
@@ -80,4 +80,4 @@ def _remove(block: bpy.types.Material | bpy.types.NodeTree) -> None:
         images.discard(image)
     for group in groups:
         if not group.users:
-            _remove(group)
+            remove(group)

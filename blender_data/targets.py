@@ -47,10 +47,10 @@ def subdivided(obj: bpy.types.Object, levels: int | None) -> tuple[int, int]:
 
 
 def stored_genome(obj: bpy.types.Object | None) -> str | None:
-    """The genome of the object's active material, or else of its first that has one."""
+    """The genome of the object's active material, or else of its first that has one, or its own."""
     if obj is None:
         return None
     for material in (obj.active_material, *(slot.material for slot in obj.material_slots)):
         if material and GENOME_PROPERTY in material:
             return str(material[GENOME_PROPERTY])
-    return None
+    return str(obj[GENOME_PROPERTY]) if GENOME_PROPERTY in obj else None

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..evo_core.errors import InputError
 from ..evo_core.jobs import finish
-from .options import add_output, path, whole
+from .options import add_maps, add_pictures, path, whole
 from .progress import progress
 
 _PROJECTIONS = {"auto": "AUTO", "uv": "UV", "triplanar": "BOX", "solid": "SOLID"}
@@ -19,7 +19,8 @@ def describe(command: ArgumentParser) -> None:
     add("--projection", type=str.lower, choices=list(_PROJECTIONS), default="auto")
     add("--padding", type=whole(0, 256), metavar="PX", help="around each island")
     add("--save", type=path, metavar="FILE", help="a copy, with the maps wired in")
-    add_output(command, 2048, samples=False)
+    add_pictures(command, 2048, samples=False)
+    add_maps(command)
 
 
 def run(options: Namespace) -> None:

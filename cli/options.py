@@ -7,10 +7,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..evo_core.errors import InputError
+from ..evo_core.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
 from ..evo_core.kinds import KINDS
 from ..evo_core.limits import MAX_SAMPLES, MAX_SIDE
 from ..evo_core.presets import DEFAULT_TEMPLATE, HEIGHT_FORMATS, PRESETS
-from ..evo_core.steering import CLASSIC_SYMBOLS, MUTATION_TYPES, SYMBOLS, Steering
+from ..evo_core.steering import (
+    ACTIVATIONS,
+    CLASSIC_SYMBOLS,
+    MAX_DEPTH,
+    MAX_WIDTH,
+    MUTATION_TYPES,
+    SYMBOLS,
+    Steering,
+)
 
 if TYPE_CHECKING:
     from ..blender_data.exports import Output
@@ -45,7 +54,7 @@ def path(text: str) -> Path:
     return Path(text)
 
 
-def add_output(command: argparse.ArgumentParser, size: int, samples: bool = True) -> None:
+def add_pictures(command: argparse.ArgumentParser, size: int, samples: bool = True) -> None:
     add = command.add_argument
     add("--out", type=path, required=True, metavar="DIR", help="the folder to write to")
     add(
@@ -58,6 +67,17 @@ def add_output(command: argparse.ArgumentParser, size: int, samples: bool = True
             metavar="N",
             help="per pixel (default: adaptive)",
         )
+    add("--overwrite", action="store_true", help="replace files that this job did not write")
+
+
+def add_output(command: argparse.ArgumentParser, size: int) -> None:
+    add_pictures(command, size)
+    add_maps(command)
+    add_models(command)
+
+
+def add_maps(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
     add("--preset", type=str.lower, choices=list(PRESETS), help="how maps are packed")
     add(
         "--names",
@@ -72,13 +92,40 @@ def add_output(command: argparse.ArgumentParser, size: int, samples: bool = True
         default="png",
         help="the height map's format",
     )
-    add("--overwrite", action="store_true", help="replace files that this job did not write")
+
+
+def add_models(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add(
+        "--triangles",
+        type=whole(MIN_TRIANGLES, MAX_TRIANGLES),
+        default=DEFAULT_TRIANGLES,
+        metavar="N",
+        help=f"the most that a model may have (default {DEFAULT_TRIANGLES})",
+    )
+    add("--low-poly", action="store_true", help="as few triangles as still show what it is")
+    add(
+        "--texture",
+        type=whole(1, MAX_SIDE),
+        default=2048,
+        metavar="PX",
+        help="a model's (default 2048)",
+    )
 
 
 def read_output(options: argparse.Namespace) -> "Output":
     from ..blender_data.exports import Output
+    from ..evo_core.geometry.model import Detail
 
-    return Output(options.size, options.samples, options.preset, options.names, options.height)
+    return Output(
+        options.size,
+        options.samples,
+        options.preset,
+        options.names,
+        options.height,
+        Detail(options.triangles, options.low_poly),
+        options.texture,
+    )
 
 
 def add_seed(command: argparse.ArgumentParser) -> None:
@@ -102,6 +149,12 @@ def add_steering(command: argparse.ArgumentParser) -> None:
     add("--mutation-type", type=str.lower, choices=MUTATION_TYPES, default=Steering.mutation_type)
     add("--functions", type=str.lower, nargs="+", choices=list(SYMBOLS), metavar="NAME",
         default=list(CLASSIC_SYMBOLS), help=f"for Art, of: {' '.join(SYMBOLS)}")  # fmt: skip
+    add("--depth", type=whole(1, MAX_DEPTH), default=Steering.depth, metavar="N",
+        help="hidden layers of a random layered CPPN")  # fmt: skip
+    add("--width", type=whole(1, MAX_WIDTH), default=Steering.width, metavar="N",
+        help="neurons in each of them")  # fmt: skip
+    add("--activations", type=str.lower, nargs="+", choices=list(ACTIVATIONS), metavar="NAME",
+        default=list(ACTIVATIONS), help=f"for NEAT, of: {' '.join(ACTIVATIONS)}")  # fmt: skip
 
 
 def read_steering(options: argparse.Namespace) -> tuple[str, tuple["Genome", ...], Steering]:
@@ -124,5 +177,8 @@ def read_steering(options: argparse.Namespace) -> tuple[str, tuple["Genome", ...
         locks=options.lock,
         mutation_type=options.mutation_type,
         functions=options.functions,
+        depth=options.depth,
+        width=options.width,
+        activations=options.activations,
     )
     return kind, parents, steering

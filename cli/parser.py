@@ -12,6 +12,7 @@ from .options import whole
 _COMMANDS = (
     "batch",
     "render",
+    "animate",
     "bake",
 )
 

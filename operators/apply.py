@@ -3,27 +3,19 @@
 from collections.abc import Sized
 from typing import Any
 
-import bpy
 from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
-from ..blender_data import preferences, targets
+from ..blender_data import targets
 from ..blender_data.properties import APPLY_METHODS, PROJECTIONS
-from .base import JobOperator, Operator, Steps
+from ..evo_core.kinds import KINDS
+from .base import JobOperator, Operator, Steps, reveal_materials
 from .files import side_property
+from .objects import adding, why_not_added
 
 
 def _objects(context: Context) -> list[Object]:
     return [obj for obj in context.view_layer.objects.selected if targets.can_take_material(obj)]
-
-
-def reveal_materials(operator: Operator) -> None:
-    screen = bpy.context.screen
-    bpy.context.scene.evoloom.use_live_preview = False  # It would hide what was applied.
-    if screen and operator.options.is_invoke and preferences.get("show_materials"):
-        views = [area.spaces.active.shading for area in screen.areas if area.type == "VIEW_3D"]
-        if views and all(shading.type == "SOLID" for shading in views):
-            views[0].type = "MATERIAL"
 
 
 def counted(objects: Sized) -> str:
@@ -40,7 +32,7 @@ class Projects:
 
 
 class EVOLOOM_OT_apply(Projects, JobOperator):
-    """Give the selected objects a material made from the active candidate"""
+    """Give the selected objects the active candidate as a material, or add it as a model"""
 
     bl_idname = "evoloom.apply"
     bl_label = "Apply"
@@ -50,13 +42,21 @@ class EVOLOOM_OT_apply(Projects, JobOperator):
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
+        if KINDS[context.scene.evoloom.kind].has_model:
+            return why_not_added(context)
         if any(map(targets.can_take_material, context.view_layer.objects.selected)):
             return None
         return "Select a mesh, curve or text object that is not linked from another file"
 
     def steps(self, context: Context) -> Steps:
         from ..blender_data import applying, editing, materials
+        from ..evo_core.geometry.model import Detail
 
+        panel = context.scene.evoloom
+        if KINDS[panel.kind].has_model:
+            return (
+                yield from adding(self, context, Detail(panel.triangles, panel.low_poly), self.size)
+            )
         self.adopt_projection(context)
         if not self.properties.is_property_set("method"):
             self.method = context.scene.evoloom.apply_as
@@ -68,7 +68,7 @@ class EVOLOOM_OT_apply(Projects, JobOperator):
 
 
 class EVOLOOM_OT_resume(Operator):
-    """Bring the genome of the active object's material back into the grid"""
+    """Bring the genome of the active object or its material back into the grid"""
 
     bl_idname = "evoloom.resume"
     bl_label = "Resume"
@@ -76,7 +76,7 @@ class EVOLOOM_OT_resume(Operator):
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
         found = targets.stored_genome(context.view_layer.objects.active)
-        return None if found else "The active object has no material that Evoloom made"
+        return None if found else "Evoloom made neither the active object nor its material"
 
     def run(self, context: Context) -> None:
         from ..blender_data import grid

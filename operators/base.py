@@ -7,8 +7,9 @@ from typing import ClassVar
 import bpy
 from bpy.types import Context, Event
 
-from ..blender_data import previews
+from ..blender_data import preferences, previews
 from ..evo_core.errors import InputError
+from ..evo_core.kinds import KINDS
 
 Status = set[str]
 # Yields the fraction done, and returns a message for the status bar.
@@ -50,6 +51,24 @@ class Operator(bpy.types.Operator):
         except MemoryError:
             self.report({"ERROR"}, "There is not enough memory; try a smaller size")
         return {"CANCELLED"}
+
+
+class ForKind(Operator):
+    kind = ""
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        is_shown = context.scene.evoloom.kind == cls.kind
+        return None if is_shown else f"Switch to the {KINDS[cls.kind].label} kind first"
+
+
+def reveal_materials(operator: Operator) -> None:
+    screen = bpy.context.screen
+    bpy.context.scene.evoloom.use_live_preview = False  # It would hide what was applied.
+    if screen and operator.options.is_invoke and preferences.get("show_materials"):
+        views = [area.spaces.active.shading for area in screen.areas if area.type == "VIEW_3D"]
+        if views and all(shading.type == "SOLID" for shading in views):
+            views[0].type = "MATERIAL"
 
 
 class JobOperator(Operator):

@@ -37,10 +37,18 @@ class WritesMaps:
 
     def output(self) -> Any:
         from ..blender_data.exports import Output
+        from ..evo_core.geometry.model import Detail
         from ..evo_core.limits import width_and_height
 
+        panel = bpy.context.scene.evoloom
         return Output(
-            width_and_height(self.size), None, self.preset, self.template, self.height_format
+            width_and_height(self.size),
+            None,
+            self.preset,
+            self.template,
+            self.height_format,
+            Detail(panel.triangles, panel.low_poly),
+            self.size,
         )
 
 
@@ -90,7 +98,7 @@ def _libraries(_operator: object, _context: Context) -> list[tuple[str, str, str
 
 
 class EVOLOOM_OT_save_asset(JobOperator):
-    """Save the active candidate to an asset library, as a material with its preview"""
+    """Save the active candidate to an asset library, with its preview"""
 
     bl_idname = "evoloom.save_asset"
     bl_label = "Save as Asset"
@@ -109,13 +117,16 @@ class EVOLOOM_OT_save_asset(JobOperator):
 
     def steps(self, context: Context) -> Steps:
         from ..blender_data import assets, editing
+        from ..evo_core.geometry.model import Detail
 
         if not self.directory and not _libraries(self, context):
             raise InputError("add an asset library in Preferences first")
         folder = self.directory or context.preferences.filepaths.asset_libraries[self.library].path
-        genome = editing.active_genome(context.scene)
+        genome, panel = editing.active_genome(context.scene), context.scene.evoloom
         name = self.name.strip() or paths.suggested_name(context.scene)
-        path = yield from assets.save(genome, paths.resolve(folder), name, self.size)
+        path = yield from assets.save(
+            genome, paths.resolve(folder), name, self.size, Detail(panel.triangles, panel.low_poly)
+        )
         return f"Saved {path}"
 
 

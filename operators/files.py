@@ -120,14 +120,14 @@ class EVOLOOM_OT_save_population(Saves):
 
 
 class EVOLOOM_OT_load(Operator):
-    """Add a genome, an Evoloom PNG or a formula to the grid, or open a saved population"""
+    """Add a genome, an Evoloom PNG, a formula or a Picbreeder file, or open a population"""
 
     bl_idname = "evoloom.load"
     bl_label = "Load"
     bl_options = {"UNDO"}
 
     filepath: path_property()
-    filter_glob: StringProperty(default="*.json;*.png;*.txt", options={"HIDDEN"})
+    filter_glob: StringProperty(default="*.json;*.png;*.txt;*.zip;*.xml", options={"HIDDEN"})
 
     def invoke(self, context: Context, event: Event) -> Status:
         self.filepath = f"{_open_zoo()}/"
@@ -178,7 +178,9 @@ class EVOLOOM_OT_export_picture(Saves, JobOperator):
 
         size, path = width_and_height((self.width, self.height)), self.destination()
         genome, view = editing.active_genome(context.scene), context.scene.evoloom.view
-        yield from exports.write_picture(genome, path, size, view=view)
+        yield from exports.write_picture(
+            genome, path, size, view=view, turn=context.scene.evoloom.shown_turn
+        )
         return f"Saved {path}"
 
 

@@ -4,8 +4,8 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 from bpy.types import Context, Event, Object
 
 from ..blender_data import paths, targets
-from .apply import Projects, counted, reveal_materials
-from .base import JobOperator, Status, Steps
+from .apply import Projects, counted
+from .base import JobOperator, Status, Steps, reveal_materials
 from .exports import WritesMaps
 from .files import path_property, side_property
 

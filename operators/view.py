@@ -34,7 +34,10 @@ class EVOLOOM_OT_view(JobOperator):
         )
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder, f"{_NAME}.png")
-            yield from exports.write_picture(genome, path, size, view=context.scene.evoloom.view)
+            settings = context.scene.evoloom
+            yield from exports.write_picture(
+                genome, path, size, view=settings.view, turn=settings.shown_turn
+            )
             image = images.load(path, is_data=False)
         images.show(image, _NAME)
         return f"Made the image {image.name}"

@@ -2,18 +2,19 @@
 
 import bpy
 
-from . import art, big_view, material, sidebar
+from . import art, big_view, cppn, material, models, sidebar
 
 _SPACES = ("VIEW_3D", "NODE_EDITOR", "IMAGE_EDITOR")
 _PANELS = (
     sidebar.Main,
     sidebar.Preview,
-    art.Colors,
+    *art.PANELS,
     material.Edit,
-    material.Steer,
+    *cppn.PANELS,
+    *models.PANELS,
+    sidebar.Locks,
     sidebar.Model,
     sidebar.Breeding,
-    art.Functions,
     sidebar.ParentSets,
     sidebar.Zoo,
 )

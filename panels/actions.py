@@ -1,10 +1,13 @@
 """Rows of controls that several panels share."""
 
+from collections.abc import Iterable
+
 from bpy.types import UILayout
 
 from ..blender_data import ramp
 from ..blender_data.properties import Settings
 from ..blender_data.properties.history import Grid
+from ..evo_core.kinds import KINDS
 from ..operators import background
 from ..operators.base import JobOperator
 
@@ -21,7 +24,10 @@ def draw_breed_and_apply(layout: UILayout, grid: Grid) -> None:
         row.progress(factor=done, text=f"{label}: {done:.0%} (Esc to Cancel)")
         return
     draw_mate(row, grid)
-    row.operator("evoloom.apply", icon="MATERIAL")
+    if KINDS[grid.id_data.evoloom.kind].has_model:
+        row.operator("evoloom.add_to_scene", icon="OUTLINER_OB_MESH")
+    else:
+        row.operator("evoloom.apply", icon="MATERIAL")
     row.operator("evoloom.resume", text="", icon="EYEDROPPER")
 
 
@@ -38,6 +44,14 @@ def draw_ramp(layout: UILayout, settings: Settings) -> None:
     if node := ramp.node(settings):
         layout.template_color_ramp(node, "color_ramp")
     layout.operator("evoloom.palette_from_photo", icon="IMAGE_DATA")
+
+
+def draw_switches(
+    layout: UILayout, switches: object, names: Iterable[str], columns: int = 3
+) -> None:
+    flow = layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
+    for name in names:
+        flow.prop(switches, name, toggle=True)
 
 
 def draw_history(row: UILayout) -> None:

@@ -1,8 +1,6 @@
 """The Art kind's panels."""
 
-from collections.abc import Iterable
-
-from bpy.types import Context, UILayout
+from bpy.types import Context
 
 from ..evo_core.steering import CLASSIC_SYMBOLS, RICH_SYMBOLS
 from . import actions
@@ -40,14 +38,11 @@ class Functions(Section):
         layout.label(text="Mutation Type")
         layout.row().prop(art, "mutation_type", expand=True)
         layout.label(text="Functions")
-        _switches(layout, art.functions, CLASSIC_SYMBOLS)
+        actions.draw_switches(layout, art.functions, CLASSIC_SYMBOLS)
         layout.prop(art, "use_rich_functions")
         if art.use_rich_functions:
-            _switches(layout, art.functions, RICH_SYMBOLS)
+            actions.draw_switches(layout, art.functions, RICH_SYMBOLS)
         layout.prop(art, "slice")
 
 
-def _switches(layout: UILayout, switches: object, names: Iterable[str]) -> None:
-    flow = layout.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
-    for name in names:
-        flow.prop(switches, name, toggle=True)
+PANELS = (Colors, Functions)

@@ -4,6 +4,7 @@ import math
 
 from bpy.types import Context, Event
 
+from ..evo_core.kinds import KINDS
 from ..operators.base import Operator, Status
 from . import actions, thumbnails
 
@@ -52,6 +53,8 @@ class EVOLOOM_OT_big_view(Operator):
         header.scale_y = 1.4
         actions.draw_mate(header, grid)
         header.prop(settings, "variation")
+        if KINDS[settings.kind].has_model:
+            header.prop(settings, "turn")
         actions.draw_history(header.row(align=True))
         columns, size = _fit(context)
         thumbnails.draw_grid(self.layout, grid, columns, min(size, self._width / columns))

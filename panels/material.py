@@ -2,23 +2,8 @@
 
 from bpy.types import Context
 
-from ..evo_core.kinds import KINDS
 from . import actions
 from .sidebar import Section
-
-
-class Steer(Section):
-    bl_label = "Locks"
-    kind = "material"
-
-    def draw(self, context: Context) -> None:
-        layout, material = self.layout, context.scene.evoloom.material
-        layout.label(text="Vary")
-        layout.row().prop(material, "vary", expand=True)
-        flow = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        for section in KINDS["material"].sections:
-            locked = getattr(material, f"lock_{section}")
-            flow.prop(material, f"lock_{section}", icon="LOCKED" if locked else "UNLOCKED")
 
 
 class Edit(Section):

@@ -62,7 +62,10 @@ class Main(Section):
         row.prop(settings, "variation")
         row.separator()
         row.prop(settings, "use_balls", text="", icon="SHADING_SOLID")
-        row.prop(settings, "use_live_preview", text="", icon="HIDE_OFF")
+        if KINDS[settings.kind].has_model:
+            row.prop(settings, "turn")
+        else:
+            row.prop(settings, "use_live_preview", text="", icon="HIDE_OFF")
         if problem := previews.problem(lineage.grid.active_key):
             layout.label(text=problem, icon="ERROR")
         width = thumbnails.panel_width(context)
@@ -78,13 +81,34 @@ class Preview(Section):
         layout, settings = self.layout, context.scene.evoloom
         grid = settings.lineage.grid
         layout.prop(settings, "view", text="")
-        icon = previews.icon(Wish(grid.active_key, settings.view, previews.LARGE))
+        icon = previews.icon(
+            Wish(grid.active_key, settings.view, previews.LARGE, settings.shown_turn)
+        )
         icon = icon or previews.icon(previews.thumbnail(settings, grid.active_key))
         layout.template_icon(icon or 0, scale=thumbnails.panel_width(context))
         layout.label(text=f"Candidate {grid.active + 1} of generation {grid.generation}")
         row = layout.row(align=True)
         row.operator("evoloom.view", icon="ZOOM_IN")
         row.operator("evoloom.export_picture", text="Save", icon="FILE_IMAGE")
+
+
+class Locks(Section):
+    bl_label = "Locks"
+
+    @classmethod
+    def poll(cls, context: Context) -> bool:
+        return super().poll(context) and bool(KINDS[context.scene.evoloom.kind].sections)
+
+    def draw(self, context: Context) -> None:
+        layout, kind = self.layout, context.scene.evoloom.kind
+        controls = getattr(context.scene.evoloom, kind)
+        if hasattr(controls, "vary"):
+            layout.label(text="Vary")
+            layout.row().prop(controls, "vary", expand=True)
+        flow = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+        for section in KINDS[kind].sections:
+            locked = getattr(controls, f"lock_{section}")
+            flow.prop(controls, f"lock_{section}", icon="LOCKED" if locked else "UNLOCKED")
 
 
 class Breeding(Section):
@@ -128,6 +152,15 @@ class Model(Section):
 
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, context.scene.evoloom
+        if KINDS[settings.kind].has_model:
+            layout.prop(settings, "triangles")
+            layout.prop(settings, "low_poly")
+            column = layout.column(align=True)
+            column.operator("evoloom.export_model", icon="EXPORT")
+            column.operator("evoloom.export_maps", icon="TEXTURE")
+            column.operator("evoloom.export_print", icon="IMAGE_ALPHA")
+            column.operator("evoloom.save_asset", icon="ASSET_MANAGER")
+            return
         layout.row().prop(settings, "apply_as", expand=True)
         split = layout.split(factor=0.4)
         split.label(text="Projection")

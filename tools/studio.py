@@ -1,9 +1,13 @@
 """A small lit set for the demo and for the manual's pictures."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 
 import bpy
+import numpy as np
+
+from evoloom.blender_data import meshes
 
 
 def set_up(width: int, height: int, distance: float = 6.0) -> None:
@@ -43,6 +47,27 @@ def add_suzanne() -> None:
     bpy.ops.mesh.primitive_monkey_add(rotation=(0, 0, math.radians(20)))
     bpy.context.object.modifiers.new("Smooth", "SUBSURF")
     bpy.ops.object.shade_smooth()
+
+
+def line_up(
+    models: Sequence[bpy.types.Object], columns: int, cell: int, turn: float, tilt: float
+) -> None:
+    """Each fills a cell of an orthographic view, turned and tilted by so many degrees."""
+    scene, rows = bpy.context.scene, math.ceil(len(models) / columns)
+    camera = scene.camera
+    camera.location, camera.rotation_euler = (0, -40, 0), (math.pi / 2, 0, 0)
+    camera.data.type, camera.data.sensor_fit = "ORTHO", "HORIZONTAL"
+    camera.data.ortho_scale = columns
+    scene.render.resolution_x, scene.render.resolution_y = columns * cell, round(rows * cell * 0.8)
+    for place, obj in enumerate(models):
+        obj.rotation_mode, obj.rotation_euler = "ZXY", (math.radians(tilt), 0, math.radians(turn))
+        seen = meshes.positions(obj.data) @ np.array(obj.rotation_euler.to_matrix()).T
+        low, high = seen.min(axis=0), seen.max(axis=0)
+        scale = 0.94 / max(high[0] - low[0], (high[2] - low[2]) / 0.8)
+        row, column = divmod(place, columns)
+        # Lower rows stand nearer, out of the shadows of those above.
+        middle = (column - (columns - 1) / 2, -3 * row, 0.8 * ((rows - 1) / 2 - row))
+        obj.scale, obj.location = (scale,) * 3, middle - (low + high) / 2 * scale
 
 
 def render(path: Path) -> None:

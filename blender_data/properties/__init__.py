@@ -15,13 +15,16 @@ from bpy.props import (
 )
 from bpy.types import PropertyGroup
 
+from ...evo_core.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
 from ...evo_core.kinds import DEFAULT_KIND, KINDS, VIEWS
 from ...evo_core.limits import MAX_POPULATION
 from ...evo_core.steering import Steering
-from . import art, history, material
+from . import art, cppn, history, material, models
 from .control import control
 from .history import Lineage
 
+# Thumbnails are drawn anew only at these angles.
+TURN_STEP = 15
 APPLY_METHODS = [
     ("IMAGES", "Images", "Packed images, which any program can read"),
     (
@@ -74,7 +77,31 @@ class Settings(PropertyGroup):
         options=set(),
     )
     use_balls: BoolProperty(
-        name="Balls", description="Show the grid on balls instead of flat", options=set()
+        name="3D", description="Show patterns on balls, and models from another side", options=set()
+    )
+    turn: control(
+        IntProperty,
+        "turn",
+        name="Turn",
+        description="Turn the models in the grid, in degrees",
+        min=-180,
+        max=180,
+        step=TURN_STEP,
+    )
+    triangles: IntProperty(
+        name="Triangles",
+        description="The most that a model may have",
+        default=DEFAULT_TRIANGLES,
+        min=MIN_TRIANGLES,
+        max=MAX_TRIANGLES,
+        soft_max=60_000,
+        step=1000,
+        options=set(),
+    )
+    low_poly: BoolProperty(
+        name="Low Poly",
+        description="Use as few triangles as still show what it is, for scattering or the distance",
+        options=set(),
     )
     view: EnumProperty(
         name="View",
@@ -92,10 +119,18 @@ class Settings(PropertyGroup):
     projection: EnumProperty(name="Projection", items=PROJECTIONS, options=set())
     art: PointerProperty(type=art.ArtSettings)
     material: PointerProperty(type=material.MaterialSettings)
+    cppn: PointerProperty(type=cppn.CppnSettings)
+    flower: PointerProperty(type=models.FlowerSettings)
+    shirt: PointerProperty(type=models.ShirtSettings)
+    ship: PointerProperty(type=models.ShipSettings)
     lineages: CollectionProperty(type=Lineage)
     # The hidden node group whose Color Ramp the panel shows, and its stops when last read.
     ramps: PointerProperty(type=bpy.types.NodeTree)
     seen_stops: StringProperty()
+
+    @property
+    def shown_turn(self) -> int:
+        return int(round(self.turn / TURN_STEP) * TURN_STEP * KINDS[self.kind].has_model)
 
     @property
     def lineage(self) -> Lineage | None:
@@ -103,7 +138,7 @@ class Settings(PropertyGroup):
         return lineage
 
 
-_MODULES = (history, art, material)
+_MODULES = (history, art, material, cppn, models)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     [*(each for module in _MODULES for each in module.CLASSES), Settings]
 )

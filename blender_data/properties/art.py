@@ -17,19 +17,16 @@ from ...evo_core.steering import (
     SYMBOLS,
     Steering,
 )
-from .control import control
+from .control import control, group
 
 # Separate switches, because a plain click on a flag enum would switch all the others off.
-FunctionSwitches = type(
+FunctionSwitches = group(
     "FunctionSwitches",
-    (PropertyGroup,),
     {
-        "__annotations__": {
-            name: BoolProperty(
-                name=each.label, description=each.description, default=True, options=set()
-            )
-            for name, each in SYMBOLS.items()
-        }
+        name: BoolProperty(
+            name=each.label, description=each.description, default=True, options=set()
+        )
+        for name, each in SYMBOLS.items()
     },
 )
 

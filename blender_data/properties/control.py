@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from bpy.props import (
-    BoolProperty,
-)
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
 from bpy.types import Context, PropertyGroup
+
+from ...evo_core.genes import Genes
+from ...evo_core.kinds import KINDS
 
 _listening = True
 
@@ -35,6 +36,52 @@ def control(make: Callable[..., Any], gene: str, **options: Any) -> Any:
     return make(update=update, options=set(), **options)
 
 
-def lock(label: str, what: str) -> Any:
-    description = f"Keep the first parent's {what} in every child, and in Randomize"
-    return BoolProperty(name=label, description=description, options=set())
+def color_control(gene: str, label: str) -> Any:
+    return control(FloatVectorProperty, gene, name=label, min=0, max=1, subtype="COLOR")
+
+
+def gene_controls(genes: Genes) -> dict[str, Any]:
+    return {
+        name: control(
+            IntProperty if gene.is_whole else FloatProperty,
+            name,
+            name=gene.label,
+            description=gene.description,
+            default=gene.low,
+            min=gene.low,
+            max=gene.high,
+        )
+        for name, gene in genes.items()
+    }
+
+
+def group(name: str, properties: dict[str, Any], base: type = PropertyGroup) -> Any:
+    return type(name, (base,), {"__annotations__": properties})
+
+
+def steering_controls(kind: str) -> dict[str, Any]:
+    """Its family, and a lock for each of its sections."""
+    info = KINDS[kind]
+    family = control(
+        EnumProperty,
+        "family",
+        name="Family",
+        description="Show this family's starters, and draw from it. Picks and pins stay",
+        items=[(name, label, "") for name, label in info.families],
+    )
+    return {"family": family} | {
+        f"lock_{section}": BoolProperty(
+            name=section.title(),
+            description=f"Keep the first parent's {section} in every child, and in Randomize",
+            options=set(),
+        )
+        for section in info.sections
+    }
+
+
+def kind_group(kind: str, **properties: Any) -> Any:
+    return group(f"{kind.title()}Settings", steering_controls(kind) | properties)
+
+
+def locks(controls: PropertyGroup, kind: str) -> set[str]:
+    return {section for section in KINDS[kind].sections if getattr(controls, f"lock_{section}")}

@@ -1,5 +1,7 @@
 """The controls of the Material kind."""
 
+from typing import Any
+
 from bpy.props import (
     BoolProperty,
     BoolVectorProperty,
@@ -12,7 +14,7 @@ from bpy.types import PropertyGroup
 
 from ...evo_core.kinds import KINDS
 from ...evo_core.limits import MAX_METERS, MAX_RELIEF_MM, MIN_METERS
-from .control import control, lock
+from .control import control, group, locks, steering_controls
 
 _SECTIONS = KINDS["material"].sections
 # What each choice of Vary leaves locked.
@@ -25,7 +27,8 @@ _VARY_LOCKS = [
 
 
 def _get_vary(settings: "MaterialSettings") -> int:
-    return _VARY_LOCKS.index(settings.locks) if settings.locks in _VARY_LOCKS else 0
+    locked = locks(settings, "material")
+    return _VARY_LOCKS.index(locked) if locked in _VARY_LOCKS else 0
 
 
 def _set_vary(settings: "MaterialSettings", choice: int) -> None:
@@ -33,18 +36,10 @@ def _set_vary(settings: "MaterialSettings", choice: int) -> None:
         setattr(settings, f"lock_{section}", section in _VARY_LOCKS[choice])
 
 
-class MaterialSettings(PropertyGroup):
-    family: control(
-        EnumProperty,
-        "family",
-        name="Family",
-        description="Show this family's starters, and draw from it. Picks and pins stay",
-        items=[(name, label, "") for name, label in KINDS["material"].families],
-    )
-    lock_pattern: lock("Pattern", "shapes and layers")
-    lock_palette: lock("Palette", "colors")
-    lock_finish: lock("Finish", "roughness and metal")
-    lock_scale: lock("Scale", "tile size and relief")
+_Steering: Any = group("MaterialSteering", steering_controls("material"), object)
+
+
+class MaterialSettings(_Steering, PropertyGroup):
     vary: EnumProperty(
         name="Vary",
         items=[
@@ -114,10 +109,6 @@ class MaterialSettings(PropertyGroup):
     substances_in_use: BoolVectorProperty(size=4)
     substance_in_ramp: IntProperty()
     has_lights: BoolProperty()
-
-    @property
-    def locks(self) -> set[str]:
-        return {section for section in _SECTIONS if getattr(self, f"lock_{section}")}
 
 
 CLASSES = (MaterialSettings,)

@@ -9,15 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Ints
+from ..genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
+from ..limits import whole_number
 
 Array = NDArray[Any]
-DEFAULT_TRIANGLES = 20_000
 
 
-class Detail(NamedTuple):
+@dataclass(frozen=True)
+class Detail:
     triangles: int = DEFAULT_TRIANGLES
     # The least that still shows what it is, for scattering or for the distance.
     low_poly: bool = False
+
+    def __post_init__(self) -> None:
+        whole_number(self.triangles, "triangles", MIN_TRIANGLES, MAX_TRIANGLES)
 
 
 class Finish(NamedTuple):
@@ -59,7 +64,7 @@ class Model:
     def triangles(self) -> Ints:
         """Of corners. A quad is split as Blender splits it."""
         first, quads = self.starts[:, np.newaxis], self.starts[self.sizes == 4, np.newaxis]
-        return np.vstack([first + [0, 1, 2], quads + [0, 2, 3]]).astype(np.int32)  # noqa: RUF005
+        return np.vstack([first + [0, 1, 2], quads + [0, 2, 3]]).astype(np.int32)
 
 
 class Patch(NamedTuple):

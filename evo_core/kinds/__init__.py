@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ..genes import SHIP_CLASSES
 from ..steering import require_choice
 
 if TYPE_CHECKING:
@@ -21,8 +22,6 @@ class KindInfo(NamedTuple):
     has_solid: bool = False
     # Whether it is a ModelKind, which Apply adds to the scene as an object.
     has_model: bool = False
-    # Views that are written beside its picture.
-    exported_views: tuple[str, ...] = ()
 
 
 # Each key names a module here that defines KIND. Append only: .blend files store the position.
@@ -63,7 +62,13 @@ KINDS = {
         "T-shirts with a flower print",
         sections=("flower", "cloth", "layout"),
         has_model=True,
-        exported_views=("print",),
+    ),
+    "ship": KindInfo(
+        "Ship",
+        "Game-ready spaceships",
+        families=(("any", "Any"), *SHIP_CLASSES.items()),
+        sections=("hull", "wings", "fittings", "livery"),
+        has_model=True,
     ),
 }
 # Genomes that are fitted to a photo, and have no grid.

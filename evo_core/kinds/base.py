@@ -22,6 +22,8 @@ class Genome(Protocol):
 
     kind: ClassVar[str]
 
+    def __hash__(self) -> int: ...
+
 
 G = TypeVar("G", bound=Genome)
 
@@ -43,6 +45,9 @@ class Look:
 
 
 class Kind(ABC, Generic[G]):
+    # Views that are written beside its picture.
+    exported_views: tuple[str, ...] = ()
+
     @abstractmethod
     def random(self, rng: Rng, steering: Steering) -> G: ...
 
@@ -101,6 +106,9 @@ class Kind(ABC, Generic[G]):
     @abstractmethod
     def from_data(self, data: dict[str, Any]) -> G:
         """Check everything, and raise InputError on the first fault."""
+
+    def warm_up(self, genome: G) -> None:
+        """Compile the kernels that its picture does not need."""
 
     def dress(self, genome: G, steering: Steering) -> G:
         """Give a starter the settings that a whole grid shares."""

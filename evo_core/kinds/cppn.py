@@ -8,6 +8,7 @@ import numpy as np
 
 from .. import color, networks, pbr
 from ..arrays import Rng
+from ..errors import InputError
 from ..field.evaluator import evaluate
 from ..field.graph import Graph, Value
 from ..formats import fields
@@ -26,6 +27,7 @@ from ..steering import (
     Palette,
     Steering,
 )
+from .base import Genome
 from .pictures import PictureKind
 
 
@@ -100,6 +102,13 @@ class Cppn:
         zero, half, one = map(values[0].graph.value, (0.0, 0.5, 1.0))
         height = abs(values[0]).clamp() if self.paint.coloring == "hsv" else _level(values[0])
         return pbr.Channels(self._linear_colors(values), half, zero, height, one, zero)
+
+
+def to_neat(genome: Genome) -> Cppn:
+    """The same picture, from a network whose shape can evolve."""
+    if not isinstance(genome, Cppn):
+        raise InputError(f"this genome's kind is {genome.kind}, not cppn")
+    return replace(genome, network=genome.network._replace(wiring=genome.network.wiring.as_neat()))
 
 
 def _level(output: Value) -> Value:

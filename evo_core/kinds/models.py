@@ -2,14 +2,17 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from .. import pbr
 from ..arrays import Floats
+from ..errors import InputError
 from ..field.graph import Graph, Value
 from ..field.sampling import Frame
 from ..geometry.model import Detail, Model
-from ..jobs import Job
+from ..jobs import Job, finish
 from ..views import View
+from . import get_kind
 from .base import G, Kind
 
 
@@ -17,6 +20,8 @@ class ModelKind(Kind[G]):
     # The views that show the model.
     portrait_views: tuple[str, ...] = ("picture", "ball")
     model_map_names: Sequence[str] = ("basecolor",)
+    # Whether no face can be seen from behind.
+    is_closed = False
 
     @abstractmethod
     def model(self, genome: G, detail: Detail) -> Model: ...
@@ -52,8 +57,19 @@ class ModelKind(Kind[G]):
             lambda pixel: self.flat(genome, u, v, pixel), frame, relief, width == height
         )
 
+    def warm_up(self, genome: G) -> None:
+        for strip in self.model_maps(genome, self.model(genome, Detail(low_poly=True)), (8, 8), 1):
+            finish(strip)
+
     def map_names(self, genome: G) -> Sequence[str]:
         return ("basecolor",)
+
+
+def get_model_kind(name: str) -> ModelKind[Any]:
+    kind = get_kind(name)
+    if not isinstance(kind, ModelKind):
+        raise InputError(f"a genome of kind {name} is a pattern, and has no model")
+    return kind
 
 
 def painted(color: Sequence[Value], roughness: float, height: Value | None = None) -> pbr.Channels:

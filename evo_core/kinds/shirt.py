@@ -90,6 +90,8 @@ def _shifted(cloth: Rgb, rng: Rng, variation: float) -> Rgb:
 
 
 class ShirtKind(ModelKind[Shirt]):
+    exported_views = ("print",)
+
     def random(self, rng: Rng, steering: Steering) -> Shirt:
         return Shirt(
             variation.random(rng), pick(rng, _CLOTHS), pick(rng, list(PRINT_LAYOUTS), (12, 1, 4, 3))
@@ -125,7 +127,7 @@ class ShirtKind(ModelKind[Shirt]):
         shown = [*map(color.to_display, genome.color_at(*Graph().inputs))]
         frame = Frame(side, side, -1.2, 1.2, -1.2, 1.2)
         texture = yield from sample_picture([*shown, shown[0]], frame, 2, threads)
-        model = garment.build(Detail(24 * max(view.width, view.height)))
+        model = garment.build(Detail(22 * max(view.width, view.height) + 500))
         uvs = (model.uvs - garment.PRINT_CENTER) / (2.4 * garment.PRINT_RADIUS) + 0.5
         model = replace(model, uvs=uvs.astype(np.float32))
         camera = Camera(view.turn + (28 if view.name == "ball" else 0), 7)

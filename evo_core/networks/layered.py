@@ -52,6 +52,10 @@ class Layered:
             numbers = numbers[rows * columns :]
         return layers
 
+    @property
+    def summary(self) -> str:
+        return f"Layered: {self.depth} layers of {self.width}"
+
     def sums(self, points: Matrix) -> list[Matrix]:
         """What each layer's neurons take in, at a few points."""
         sums = [weighted_sums(points, self.layers[0])]

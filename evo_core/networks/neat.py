@@ -81,6 +81,10 @@ class Neat:
             ) from None
         return cls(tuple(by_marking[marking] for marking in order), links)
 
+    @property
+    def summary(self) -> str:
+        return f"NEAT: {len(self.neurons):,} neurons, {len(self.links):,} links"
+
     def as_neat(self) -> "Neat":
         return self
 

@@ -1,0 +1,104 @@
+"""A flower, shirt or ship as a Blender object with its materials, or as a GLB file."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import bpy
+
+from ..evo_core.formats import genome_file
+from ..evo_core.geometry.baking import FIRST_TILE
+from ..evo_core.geometry.model import Detail, Finish, Model
+from ..evo_core.jobs import Job, stage
+from ..evo_core.kinds.base import Genome
+from ..evo_core.kinds.models import get_model_kind
+from . import fingerprints, gltf, materials, slots, targets
+from .exports import Output
+from .placement import Placement
+from .texture_sets import TextureSet, Written
+
+_UV_MAP = "UVMap"
+
+
+def make(
+    genome: Genome, detail: Detail, size: int, threads: int | None = None
+) -> Job[bpy.types.Object]:
+    """In no scene yet, and in meters. Blender's data changes only after the last step."""
+    kind, name = get_model_kind(genome.kind), materials.title(genome)
+    model = kind.model(genome, detail)
+    yield 0.1
+    with tempfile.TemporaryDirectory() as folder:
+        output = Output((size, size), preset="gltf")
+        written = Written(output, kind.model_map_names, Path(folder), name, [FIRST_TILE])
+        maps = written.write(
+            lambda _: kind.model_maps(genome, model, output.size, threads), {}, threads
+        )
+        yield from stage(maps, 0.1, 1)
+        textures = written.load("EXTEND", pack=True)
+    textures.rename(name)
+    obj = bpy.data.objects.new(name, _mesh(model, name))
+    obj[targets.GENOME_PROPERTY] = genome_file.dumps(genome)
+    for finish in model.finishes:
+        material = _material(genome, finish, textures)
+        material.name = f"{name} {finish.name}" if len(model.finishes) > 1 else name
+        material.use_backface_culling = kind.is_closed
+        fingerprints.seal(material)
+        obj.data.materials.append(material)
+    return obj
+
+
+def _mesh(model: Model, name: str) -> bpy.types.Mesh:
+    mesh = bpy.data.meshes.new(name)
+    mesh.vertices.add(len(model.points))
+    mesh.loops.add(len(model.corners))
+    mesh.polygons.add(len(model.sizes))
+    mesh.vertices.foreach_set("co", model.points.ravel())
+    mesh.loops.foreach_set("vertex_index", model.corners)
+    mesh.polygons.foreach_set("loop_start", model.starts)
+    mesh.polygons.foreach_set("material_index", model.slots)
+    mesh.uv_layers.new(name=_UV_MAP, do_init=False).uv.foreach_set("vector", model.uvs.ravel())
+    mesh.update(calc_edges=True)
+    mesh.shade_smooth()
+    mesh.normals_split_custom_set(model.normals.tolist())
+    return mesh
+
+
+def _material(genome: Genome, finish: Finish, textures: TextureSet) -> bpy.types.Material:
+    if finish.textured:
+        return materials.from_images(genome, textures, Placement(), materials.Relief(), _UV_MAP)
+    return materials.from_finish(finish)
+
+
+def add_to_scene(obj: bpy.types.Object) -> None:
+    """At the 3D cursor, selected, and at its real size in the scene's units."""
+    context = bpy.context
+    collection = context.collection if context.collection.is_editable else context.scene.collection
+    collection.objects.link(obj)
+    obj.location = context.scene.cursor.location
+    obj.scale = [1 / context.scene.unit_settings.scale_length] * 3
+    for other in list(context.view_layer.objects.selected):
+        other.select_set(False)
+    if obj.name in context.view_layer.objects:
+        obj.select_set(True)
+        context.view_layer.objects.active = obj
+
+
+@contextmanager
+def temporarily(obj: bpy.types.Object) -> Iterator[bpy.types.Object]:
+    mesh = obj.data
+    used = list(mesh.materials)
+    try:
+        yield obj
+    finally:
+        bpy.data.batch_remove([obj, mesh])
+        for material in used:
+            slots.retire(material)
+
+
+def export(
+    genome: Genome, path: Path, detail: Detail, size: int, job: str = "", threads: int | None = None
+) -> Job[None]:
+    """The open file is left as it was."""
+    with temporarily((yield from make(genome, detail, size, threads))) as obj:
+        gltf.write([obj], path, job)

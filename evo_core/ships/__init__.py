@@ -1,0 +1,1 @@
+"""Ships: networks steer a kit of closed, hard-surface parts."""

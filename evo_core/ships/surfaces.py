@@ -1,0 +1,54 @@
+"""Find places on what has been built so far."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..geometry.model import Array, unit
+from ..geometry.rays import cast
+from .kit import Part, quads_of
+
+
+def signed_volumes(rings: Array) -> Array:
+    """Six times each copy's volume; negative where its faces look inward."""
+    points = rings.reshape(len(rings), -1, 3)
+    quads = (points - points[:, :1])[:, quads_of(*rings.shape[1:3])]
+    return np.asarray((quads.mean(axis=2) * spans(quads)).sum(axis=(1, 2)))
+
+
+def spans(quads: Array) -> Array:
+    """Each quad's normal, twice as long as its area."""
+    a, b = quads[..., 2, :] - quads[..., 0, :], quads[..., 3, :] - quads[..., 1, :]
+    return np.asarray(a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]])
+
+
+class Surface:
+    """The faces of some parts. Twins are left out, so ask about the +x side."""
+
+    def __init__(self, parts: Sequence[Part]) -> None:
+        quads, normals = [], []
+        for each in parts:
+            faces = each.rings.reshape(len(each.rings), -1, 3)[:, quads_of(*each.rings.shape[1:3])]
+            facing = spans(faces)
+            volume = (faces[0, :, 0] * facing[0]).sum()
+            quads.append(faces.reshape(-1, 4, 3))
+            normals.append(facing.reshape(-1, 3) * np.sign(volume))
+        self.quads, self.normals = np.concatenate(quads), unit(np.concatenate(normals))
+        # Where each part's faces begin.
+        self.starts = np.cumsum([0, *map(len, quads)])
+        self.takes_fittings = np.repeat([each.plated for each in parts], np.diff(self.starts))
+
+    def landings(self, spots: Array, side: int = 1) -> tuple[Array, Array]:
+        """Drop from above or below at each x and y. Gives the points, and how level they are."""
+        origins = np.column_stack([spots, np.full(len(spots), 2.0 * side)])
+        distances, hits = cast(self.quads, origins, np.array([0, 0, -side]))
+        origins[:, 2] -= side * np.minimum(distances, 4)
+        return origins, np.where(
+            (hits >= 0) & self.takes_fittings[hits], side * self.normals[hits, 2], 0
+        )
+
+    def is_open(self, points: Array, normals: Array, clearance: float) -> Array:
+        """Whether each point is neither inside a part nor closely covered by one."""
+        distances, hits = cast(self.quads, points + normals * 3e-4, normals)
+        is_inside = (self.normals[hits] * normals).sum(axis=1) > 0
+        return np.asarray((hits < 0) | (~is_inside & (distances > clearance)))

@@ -1,0 +1,155 @@
+"""Add a flower, shirt or ship to the scene, or take it out as a file."""
+
+from typing import TYPE_CHECKING, Any
+
+from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import Context
+
+from ..evo_core.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
+from ..evo_core.kinds import KINDS
+from .base import JobOperator, Steps, reveal_materials
+from .files import Saves, side_property
+
+if TYPE_CHECKING:
+    from ..evo_core.geometry.model import Detail
+
+_CENTIMETERS_PER_INCH = 2.54
+
+
+def why_not_added(context: Context) -> str | None:
+    if not KINDS[context.scene.evoloom.kind].has_model:
+        return "This kind is a pattern, not a model"
+    return None if context.mode == "OBJECT" else "Switch to Object Mode first"
+
+
+def adding(operator: JobOperator, context: Context, detail: "Detail", size: int) -> Steps:
+    from ..blender_data import editing, objects
+    from ..evo_core.limits import width_and_height
+
+    genome = editing.active_genome(context.scene)
+    obj = yield from objects.make(genome, detail, width_and_height(size)[0])
+    objects.add_to_scene(obj)
+    reveal_materials(operator)
+    return f"Added {obj.name}: {len(obj.data.loop_triangles):,} triangles"
+
+
+class Builds:
+    size: side_property("Texture Size", 2048)
+    triangles: IntProperty(
+        name="Triangles",
+        description="The most that the model may have",
+        default=DEFAULT_TRIANGLES,
+        soft_min=MIN_TRIANGLES,
+        soft_max=MAX_TRIANGLES,
+        options={"SKIP_SAVE"},
+    )
+    low_poly: BoolProperty(
+        name="Low Poly",
+        description="Use as few triangles as still show what it is",
+        options={"SKIP_SAVE"},
+    )
+
+    def detail(self: Any, context: Context) -> "Detail":
+        """The panel's, unless a script gave its own."""
+        from ..evo_core.geometry.model import Detail
+
+        for name in ("triangles", "low_poly"):
+            if not self.properties.is_property_set(name):
+                setattr(self, name, getattr(context.scene.evoloom, name))
+        return Detail(self.triangles, self.low_poly)
+
+
+class EVOLOOM_OT_add_to_scene(Builds, JobOperator):
+    """Add the active candidate at the 3D cursor, as a textured object"""
+
+    bl_idname = "evoloom.add_to_scene"
+    bl_label = "Add to Scene"
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        return why_not_added(context)
+
+    def steps(self, context: Context) -> Steps:
+        return adding(self, context, self.detail(context), self.size)
+
+
+class SavesOutsideZoo(Saves, JobOperator):
+    def folder(self) -> None:
+        return None
+
+    def completed(self, text: str) -> str:
+        return text if text.lower().endswith(self.suffix) else text + self.suffix
+
+
+class EVOLOOM_OT_export_model(Builds, SavesOutsideZoo):
+    """Save the active candidate as a GLB file with its textures"""
+
+    bl_idname = "evoloom.export_model"
+    bl_label = "Export GLB"
+    suffix = ".glb"
+
+    filter_glob: StringProperty(default="*.glb", options={"HIDDEN"})
+    whole_grid: BoolProperty(
+        name="Whole Grid",
+        description="Save every candidate instead, each with its number after the name",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        return why_not_added(context)
+
+    def steps(self, context: Context) -> Steps:
+        from ..blender_data import editing, lineages, objects
+        from ..evo_core.formats import genome_file, ownership
+        from ..evo_core.jobs import stage
+        from ..evo_core.limits import width_and_height
+
+        path, detail, size = (
+            self.destination(),
+            self.detail(context),
+            width_and_height(self.size)[0],
+        )
+        files = {path: editing.active_genome(context.scene)}
+        if self.whole_grid:
+            lineage = editing.current(context.scene)
+            numbered = enumerate(lineages.genomes(lineage, lineage.grid.cells), 1)
+            files = {path.with_stem(f"{path.stem}_{at:02}"): each for at, each in numbered}
+        job = ownership.job_id(
+            "model",
+            *map(genome_file.dumps, files.values()),
+            detail.triangles,
+            detail.low_poly,
+            size,
+        )
+        # The file browser has asked about the one name alone.
+        may_replace = self.overwrite and not (self.whole_grid and self.options.is_invoke)
+        missing = sorted(ownership.still_to_write(files, job, may_replace))
+        for at, each in enumerate(missing):
+            exporting = objects.export(files[each], each, detail, size, job)
+            yield from stage(exporting, at / len(missing), (at + 1) / len(missing))
+        return f"Saved {len(files)} models in {path.parent}" if self.whole_grid else f"Saved {path}"
+
+
+class EVOLOOM_OT_export_print(SavesOutsideZoo):
+    """Save the artwork alone, with alpha, at the resolution that a printer needs"""
+
+    bl_idname = "evoloom.export_print"
+    bl_label = "Export Print"
+    suffix = ".png"
+
+    filter_glob: StringProperty(default="*.png", options={"HIDDEN"})
+    centimeters: FloatProperty(name="Width (cm)", default=30, min=0.1, soft_max=60)
+    dpi: IntProperty(name="DPI", default=300, min=1, soft_max=1200)
+
+    def steps(self, context: Context) -> Steps:
+        from ..blender_data import editing, exports
+        from ..evo_core.limits import width_and_height
+
+        size = width_and_height(round(self.centimeters / _CENTIMETERS_PER_INCH * self.dpi))
+        genome, path = editing.active_genome(context.scene), self.destination()
+        yield from exports.write_picture(genome, path, size, view="print", dpi=self.dpi)
+        return f"Saved {path}, {size[0]:,} pixels wide"
+
+
+CLASSES = (EVOLOOM_OT_add_to_scene, EVOLOOM_OT_export_model, EVOLOOM_OT_export_print)
