@@ -37,14 +37,28 @@ each before you open the next one's pictures. Write answers.json in this folder.
 """
 
 
-def save_sheet(genomes, path, columns=6):
-    image = Image.fromarray(to_bytes(contact_sheet(thumbnails(genomes, CELL), columns)))
-    for index in range(len(genomes)):
-        corner = (index % columns * (CELL + 4) + 7, index // columns * (CELL + 4) + 5)
+def numbered(image, path, count, columns):
+    for index in range(count):
+        row, column = divmod(index, columns)
+        corner = (column * image.width / columns + 7, row * image.height / -(-count // columns) + 5)
         ImageDraw.Draw(image).text(
             corner, str(index), stroke_width=2, stroke_fill="black", font_size=17
         )
     image.save(path)
+
+
+def save_sheet(genomes, path, columns=6):
+    image = Image.fromarray(to_bytes(contact_sheet(thumbnails(genomes, CELL), columns)))
+    numbered(image, path, len(genomes), columns)
+
+
+def save_broods(kind, rng, judge):
+    parents = draw(kind, 8, rng, Steering())
+    broods = [breed(parents[2 * pair : 2 * pair + 2], 9, rng, Steering()) for pair in range(4)]
+    order = rng.permutation(36)
+    save_sheet(parents, judge / f"parents_{kind}.png", columns=4)
+    save_sheet([broods[at // 9][at % 9] for at in order], judge / f"children_{kind}.png")
+    return ["ABCD"[at // 9] for at in order]
 
 
 def make(folder, seed):
@@ -59,13 +73,8 @@ def make(folder, seed):
     for number, order in enumerate(rng.permutation(len(everything)).reshape(-1, PER_SHEET)):
         save_sheet([everything[index] for index in order], judge / f"mixed_{number}.png")
         key[f"mixed_{number}"] = [everything[index].family for index in order]
-    for kind in KINDS:
-        parents = draw(kind, 8, rng, Steering())
-        broods = [breed(parents[2 * pair : 2 * pair + 2], 9, rng, Steering()) for pair in range(4)]
-        order = rng.permutation(36)
-        save_sheet(parents, judge / f"parents_{kind}.png", columns=4)
-        save_sheet([broods[at // 9][at % 9] for at in order], judge / f"children_{kind}.png")
-        key[f"children_{kind}"] = ["ABCD"[at // 9] for at in order]
+    for kind in ("art", "material"):
+        key[f"children_{kind}"] = save_broods(kind, rng, judge)
     (judge / "task.txt").write_text(TASK)
     (folder / "key.json").write_text(json.dumps(key))
 
@@ -90,10 +99,14 @@ def score(folder):
         print(f"| {family} | {recognized[family]} | {passed[family]} | {alike[family]} |")
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(make, score, description):
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("action", choices=["make", "score"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     make(options.folder, options.seed) if options.action == "make" else score(options.folder)
+
+
+if __name__ == "__main__":
+    main(make, score, __doc__)

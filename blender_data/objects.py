@@ -77,8 +77,9 @@ def add_to_scene(obj: bpy.types.Object) -> None:
     collection.objects.link(obj)
     obj.location = context.scene.cursor.location
     obj.scale = [1 / context.scene.unit_settings.scale_length] * 3
-    for other in list(context.view_layer.objects.selected):
+    for other in targets.selected(context):
         other.select_set(False)
+    context.view_layer.update()
     if obj.name in context.view_layer.objects:
         obj.select_set(True)
         context.view_layer.objects.active = obj

@@ -10,6 +10,11 @@ _ENOUGH_FACES = 250_000
 _SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 
+def selected(context: bpy.types.Context) -> list[bpy.types.Object]:
+    """Right after a script removes an object, the view layer still lists it, as None."""
+    return [obj for obj in context.view_layer.objects.selected if obj]
+
+
 def can_take_material(obj: bpy.types.Object) -> bool:
     if obj.type not in _SURFACE_TYPES or not obj.is_editable:
         return False

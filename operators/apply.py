@@ -15,7 +15,7 @@ from .objects import adding, why_not_added
 
 
 def _objects(context: Context) -> list[Object]:
-    return [obj for obj in context.view_layer.objects.selected if targets.can_take_material(obj)]
+    return [obj for obj in targets.selected(context) if targets.can_take_material(obj)]
 
 
 def counted(objects: Sized) -> str:
@@ -44,7 +44,7 @@ class EVOLOOM_OT_apply(Projects, JobOperator):
     def obstacle(cls, context: Context) -> str | None:
         if KINDS[context.scene.evoloom.kind].has_model:
             return why_not_added(context)
-        if any(map(targets.can_take_material, context.view_layer.objects.selected)):
+        if any(map(targets.can_take_material, targets.selected(context))):
             return None
         return "Select a mesh, curve or text object that is not linked from another file"
 

@@ -11,7 +11,7 @@ from .files import path_property, side_property
 
 
 def _meshes(context: Context) -> list[Object]:
-    return [obj for obj in context.view_layer.objects.selected if obj.type == "MESH"]
+    return [obj for obj in targets.selected(context) if obj.type == "MESH"]
 
 
 class OnMeshes(Projects, JobOperator):

@@ -32,7 +32,7 @@ def set_up(width: int, height: int, distance: float = 6.0) -> None:
     )
     sky.image = bpy.data.images.load(bpy.context.preferences.studio_lights["forest.exr"].path)
     sky.image.pack()
-    mix.inputs[2].default_value = (0.035, 0.037, 0.042, 1)
+    mix.inputs[2].default_value = (0.06, 0.066, 0.08, 1)
     tree.links.new(seen.outputs["Is Camera Ray"], mix.inputs[0])
     tree.links.new(sky.outputs[0], mix.inputs[1])
     tree.links.new(mix.outputs[0], tree.nodes["Background"].inputs[0])
@@ -50,7 +50,7 @@ def add_suzanne() -> None:
 
 
 def line_up(
-    models: Sequence[bpy.types.Object], columns: int, cell: int, turn: float, tilt: float
+    models: Sequence[bpy.types.Object], columns: int, cell: int, turns: Sequence[float], tilt: float
 ) -> None:
     """Each fills a cell of an orthographic view, turned and tilted by so many degrees."""
     scene, rows = bpy.context.scene, math.ceil(len(models) / columns)
@@ -59,7 +59,7 @@ def line_up(
     camera.data.type, camera.data.sensor_fit = "ORTHO", "HORIZONTAL"
     camera.data.ortho_scale = columns
     scene.render.resolution_x, scene.render.resolution_y = columns * cell, round(rows * cell * 0.8)
-    for place, obj in enumerate(models):
+    for place, (obj, turn) in enumerate(zip(models, turns, strict=True)):
         obj.rotation_mode, obj.rotation_euler = "ZXY", (math.radians(tilt), 0, math.radians(turn))
         seen = meshes.positions(obj.data) @ np.array(obj.rotation_euler.to_matrix()).T
         low, high = seen.min(axis=0), seen.max(axis=0)

@@ -44,6 +44,11 @@ def in_frame(points: Array, width: int, height: int) -> Floats:
     return np.asarray(placed, np.float32)
 
 
+def silhouette(model: Model, camera: Camera, side: int) -> Array:
+    points = in_frame(model.points @ camera.matrix, side, side)
+    return np.asarray(nearest(points, model.corners[model.triangles], side, side)[0] != EMPTY)
+
+
 def portrait(
     model: Model,
     texture: Floats,

@@ -8,13 +8,26 @@ from .model import Array
 
 def cast(quads: Array, origins: Array, directions: Array) -> tuple[Array, Array]:
     """For each ray, the distance to the first quad, and that quad's index or -1."""
-    triangles = np.concatenate([quads[:, :3], quads[:, [0, 2, 3]]])
-    edges = triangles - triangles[:, :1] * np.array([0, 1, 1])[:, np.newaxis]
     rays = np.hstack([origins, np.broadcast_to(directions, origins.shape)]).astype(np.float32)
     distances, hits = np.full(len(rays), np.inf, np.float32), np.full(len(rays), -1, np.int32)
-    columns = np.ascontiguousarray(edges.reshape(-1, 9).T, np.float32)
-    _cast(columns, rays, np.empty(len(triangles), np.float32), distances, hits)
+    _cast(_columns(quads), rays, np.empty(2 * len(quads), np.float32), distances, hits)
     return distances.astype(float), np.where(hits < 0, -1, hits % len(quads))
+
+
+def cut_each_other(first: Array, second: Array) -> bool:
+    """Whether an edge of some quad passes through a quad of the other set."""
+    for quads, others in ((first, second), (second, first)):
+        edges = (np.roll(quads, -1, axis=1) - quads).reshape(-1, 3)
+        if (np.abs(cast(others, quads.reshape(-1, 3), edges)[0] - 0.5) < 0.49).any():
+            return True
+    return False
+
+
+def _columns(quads: Array) -> Array:
+    """For each triangle: a corner, and the two edges from it."""
+    triangles = np.concatenate([quads[:, :3], quads[:, [0, 2, 3]]])
+    triangles[:, 1:] -= triangles[:, :1]
+    return np.ascontiguousarray(triangles.reshape(-1, 9).T, np.float32)
 
 
 @kernel

@@ -16,7 +16,7 @@ from ..flowers import model, variation
 from ..flowers.genome import Flower, Paint, Petals
 from ..flowers.picture import Bloom, bloom
 from ..formats import fields
-from ..genes import PETALS
+from ..genes import MIN_TRIANGLES, PETALS
 from ..genomes import numbers
 from ..geometry.model import Detail, Model
 from ..geometry.portrait import Camera, portrait
@@ -120,7 +120,7 @@ class FlowerKind(ModelKind[Flower]):
     ) -> Job[Floats]:
         side = min(max(view.width, view.height, 16), 2048)
         maps = yield from pbr.whole_maps(self._atlas(genome, (side, side)), 1, threads)
-        built = model.build(genome, Detail(25 * side + 500), stem=0.085)
+        built = model.build(genome, Detail(20 * side + MIN_TRIANGLES), stem=0.085)
         camera, size = Camera(25 + view.turn, 28), (view.width, view.height)
         return (yield from portrait(built, maps["basecolor"], camera, size, samples, threads))
 

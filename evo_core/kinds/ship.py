@@ -30,7 +30,7 @@ from . import KINDS, get_kind
 from .base import Genome, Look
 from .models import ModelKind
 
-CAMERA = Camera(-52, 27)
+CAMERA = Camera(-47, 29)
 _LOOK_SIDE = 32
 _SKIN_KINDS = tuple(name for name, info in KINDS.items() if not info.has_model)
 
@@ -112,8 +112,9 @@ class ShipKind(ModelKind[Ship]):
         fore, aft = above[:, : _LOOK_SIDE // 3].sum(), above[:, -2 * _LOOK_SIDE // 3 :].sum() / 2
         flaws = (
             2 * high[0] / length / 1.25,  # Far wider than long.
-            (high[2] - low[2]) / length / 0.55,
-            float(fore / (aft + 1)) / 1.05,  # The nose is heavier than the tail.
+            (high[2] - low[2]) / length / 0.5,
+            float(above.mean()) / 0.4,  # A slab.
+            float(fore / (aft + 1)) / 0.95,  # The nose is heavier than the tail.
         )
         return Look(features.astype(np.float32), math.sqrt(0.5), max(flaws))
 
@@ -134,7 +135,7 @@ class ShipKind(ModelKind[Ship]):
         self, genome: Ship, model: Model, size: tuple[int, int], threads: int | None
     ) -> Iterator[Job[pbr.Maps]]:
         assert isinstance(model, ShipModel)
-        return skins.maps(genome.livery, model, size, threads)
+        return skins.maps(genome, model, size, threads)
 
     def flat(self, genome: Ship, u: Value, v: Value, pixel: float) -> pbr.Channels:
         return get_kind(genome.livery.skin.kind).flat(genome.livery.skin, u, v, pixel)

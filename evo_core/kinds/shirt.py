@@ -15,7 +15,7 @@ from ..flowers import garment, variation
 from ..flowers.genome import Flower
 from ..flowers.picture import Bloom, bloom
 from ..formats import fields
-from ..genes import PRINT_LAYOUTS
+from ..genes import MIN_TRIANGLES, PRINT_LAYOUTS
 from ..genomes.tree_growth import pick
 from ..geometry.model import Detail, Model
 from ..geometry.portrait import Camera, portrait
@@ -127,7 +127,7 @@ class ShirtKind(ModelKind[Shirt]):
         shown = [*map(color.to_display, genome.color_at(*Graph().inputs))]
         frame = Frame(side, side, -1.2, 1.2, -1.2, 1.2)
         texture = yield from sample_picture([*shown, shown[0]], frame, 2, threads)
-        model = garment.build(Detail(22 * max(view.width, view.height) + 500))
+        model = garment.build(Detail(12 * max(view.width, view.height) + MIN_TRIANGLES))
         uvs = (model.uvs - garment.PRINT_CENTER) / (2.4 * garment.PRINT_RADIUS) + 0.5
         model = replace(model, uvs=uvs.astype(np.float32))
         camera = Camera(view.turn + (28 if view.name == "ball" else 0), 7)

@@ -7,26 +7,28 @@ from functools import partial
 import numpy as np
 
 from ..geometry.coplanar import fighting
-from ..geometry.model import Array, Detail, Finish
+from ..geometry.model import Array, Detail, Finish, unit
 from . import details, skins
 from .fittings import Fittings
 from .genome import Ship
 from .hulls import Hulls
 from .kit import Edges, Part
 from .meshing import WORN, ShipModel, Solids, beveled, triangle_count, unwrapped
-from .surfaces import Surface, spans
+from .surfaces import Surface, held, spans
 from .wings import Wings
 
 # Faces that lie on each other are moved at least this far apart, in lengths of the ship.
 CLEARANCE = 1e-4
 _LOW_POLY_TRIANGLES = 3000
-_SWELL = 0.03
+_SWELL = 0.04
 # The sides of round parts, and which parts get bevels, from the finest down.
 _LEVELS = (
     (20, (Edges.FACETED, Edges.ROUND)),
+    (16, (Edges.FACETED, Edges.ROUND)),
     (12, (Edges.FACETED, Edges.ROUND)),
     (12, (Edges.FACETED,)),
     (8, (Edges.FACETED,)),
+    (8, ()),
     (6, ()),
 )
 
@@ -54,13 +56,15 @@ def _swollen(ship: Ship, part: Part, fineness: int) -> Part:
         outward
     ) * np.abs(outward) ** 0.75
     rounded[..., 1] = rings[:, :1, 1]
-    rise = skins.heights(ship.livery, rounded, np.broadcast_to(outward, rounded.shape))
+    rise = skins.heights(ship, rounded, np.broadcast_to(outward, rounded.shape))
     rise = (2 * rise + np.roll(rise, 1, axis=1) + np.roll(rise, -1, axis=1)) / 4
     rise[1:-1], rise[[0, -1]] = (2 * rise[1:-1] + rise[:-2] + rise[2:]) / 4, 0
-    girth = np.minimum((high - low)[:, [0, 2]].min(axis=1) * 0.3, _SWELL)[:, np.newaxis]
-    rounded += outward * (rise * girth)[..., np.newaxis]
+    girth = np.minimum((high - low)[:, [0, 2]].min(axis=1) * 0.22, _SWELL)[:, np.newaxis]
+    rounded += outward * ((rise - 0.2) * girth)[..., np.newaxis]
     paints = np.zeros((1, len(rounded) - 1, around), np.int32)
-    return part._replace(rings=rounded[np.newaxis], paints=paints, edges=Edges.SMOOTH)
+    return part._replace(
+        rings=rounded[np.newaxis], paints=paints, caps=0 * part.caps, edges=Edges.SMOOTH
+    )
 
 
 def _large_parts(ship: Ship, sides: int) -> tuple[list[Part], Fittings]:
@@ -69,7 +73,7 @@ def _large_parts(ship: Ship, sides: int) -> tuple[list[Part], Fittings]:
     if ship.livery.relief == "organic":
         is_mass = [each.plated and np.ptp(each.rings[0, 0, :, 1]) == 0 for each in masses]
         masses = [
-            _swollen(ship, each, 2 * sides - 8) if swells else each
+            _swollen(ship, each, sides * sides // 9 + 2) if swells else each
             for each, swells in zip(masses, is_mass, strict=True)
         ]
         masses = [each.paired() if each.mirrored else each for each in masses]
@@ -86,8 +90,8 @@ def _parts(ship: Ship, sides: int) -> list[Part]:
     return structure + fittings.parts
 
 
-def _details(ship: Ship, parts: Sequence[Part]) -> list[Part]:
-    return details.grow(ship, parts, partial(skins.heights, ship.livery))
+def _details(ship: Ship, parts: Sequence[Part], share: float = 1.0) -> list[Part]:
+    return details.grow(ship, parts, partial(skins.heights, ship), share)
 
 
 def outline(ship: Ship) -> tuple[Array, Array]:
@@ -107,7 +111,7 @@ def sketch(ship: Ship, finishes: tuple[Finish, ...], is_large: bool) -> ShipMode
         else parts + _details(ship, parts)
     ).with_twins()
     corners = solids.points[solids.quads]
-    uvs = skins.tile_uvs(corners, spans(corners), ship.livery.tile)
+    uvs = skins.tile_uvs(corners, spans(corners), skins.tile_size(ship))
     return solids.model(solids.points, solids.corner_normals(), uvs, solids.paints % WORN, finishes)
 
 
@@ -126,24 +130,29 @@ def build(ship: Ship, detail: Detail) -> ShipModel:
 
 def _within(ship: Ship, budget: int) -> list[Part]:
     """Structure may take most of the budget, and details get the rest."""
+    share = 0.9 if ship.livery.relief == "organic" else 0.58
     for sides, edges in _LEVELS:
         sharp = _parts(ship, sides)
         parts = [beveled(each) if each.edges in edges else each for each in sharp]
-        if sum(map(triangle_count, parts)) <= 0.62 * budget:
+        if sum(map(triangle_count, parts)) <= share * budget:
             break
+    # Genes at their extremes can leave a part hanging in the air, or buried whole.
+    copies = held(parts)
+    parts, sharp = (
+        [each.only(kept) for each, kept in zip(both, copies, strict=True) if len(kept)]
+        for both in (parts, sharp)
+    )
+    room, small = budget - sum(map(triangle_count, parts)), _details(ship, sharp)
+    if (wanted := sum(map(triangle_count, small))) > room:
+        small = _details(ship, sharp, max(room / max(wanted, 1), 0.1))
     kept = []
-    for each in parts + _details(ship, sharp):
-        copies = min(budget * len(each.rings) // triangle_count(each), len(each.rings))
-        if copies:
+    for each in parts + small:
+        count = min(budget * len(each.rings) // triangle_count(each), len(each.rings))
+        if count:
             # Evenly from all over the ship.
-            chosen = np.arange(copies) * len(each.rings) // copies
-            kept.append(
-                each._replace(
-                    rings=each.rings[chosen], paints=each.paints[chosen], caps=each.caps[chosen]
-                )
-            )
+            kept.append(each.only(np.arange(count) * len(each.rings) // count))
             budget -= triangle_count(kept[-1])
-        if copies < len(each.rings):
+        if count < len(each.rings):
             break
     return kept
 
@@ -154,15 +163,13 @@ def _separated(solids: Solids) -> Solids:
     owners = np.tile(solids.solids, 2)
     owner_of_point = np.empty(len(solids.points), int)
     owner_of_point[triangles] = owners[:, np.newaxis]
-    starts = np.flatnonzero(np.diff(owner_of_point, prepend=-1))
-    low, high = (reduce.reduceat(solids.points, starts) for reduce in (np.minimum, np.maximum))
-    outward = (solids.points - ((low + high) / 2)[owner_of_point]) / ((high - low) / 2)[
-        owner_of_point
-    ]
+    outward = np.zeros_like(solids.points)
+    np.add.at(outward, solids.quads, unit(spans(solids.points[solids.quads]))[:, np.newaxis])
+    outward = unit(outward)
     points = solids.points.copy()
     for _ in range(12):
         guilty = np.isin(owner_of_point, fighting(points[triangles], owners, 1.3 * CLEARANCE))
         if not guilty.any():
             break
-        points[guilty] += outward[guilty] * 2 * CLEARANCE
+        points[guilty] += outward[guilty] * 3 * CLEARANCE
     return replace(solids, points=points)

@@ -98,12 +98,12 @@ def _faces(parts: Sequence[Part], surface: Surface) -> _Cells:
     return cells.where(cells.sizes.min(axis=0) > 0.007)
 
 
-def grow(ship: Ship, parts: Sequence[Part], heights: Heights) -> list[Part]:
-    """The most telling first."""
+def grow(ship: Ship, parts: Sequence[Part], heights: Heights, share: float = 1.0) -> list[Part]:
+    """On this share of the cells that would have any."""
     genes, surface = ship.fittings, Surface(parts)
     faces = _faces(parts, surface)
     is_stepped = ship.livery.relief == "plating"
-    size = genes.grain * (0.4 if is_stepped else 1)
+    size = genes.grain * (0.5 / share**0.5 if is_stepped else 1)
     cells = faces.split(*np.round(faces.sizes / [[0.75 * size], [size]]))
     middles = cells.quads.mean(axis=1)
     cells = cells.where(surface.is_open(middles, cells.normals, 0.006))
@@ -114,24 +114,27 @@ def grow(ship: Ship, parts: Sequence[Part], heights: Heights) -> list[Part]:
     busy, armor, tone, lit = genes.network.sample(questions).T
     luck = lots(cells.keys, 1)
 
-    busy = (
-        busy
-        + 0.5 * luck
-        + 0.6 * (cells.paints == DARK)
-        + 0.2 * (cells.paints == SHADE)
+    # Machinery keeps to the aft, the dark and the unpainted, and to a share of the whole.
+    busy += 0.5 * luck + 0.5 * (cells.paints == DARK) + 0.3 * (cells.paints == SHADE)
+    busy += (
+        2.5 * np.minimum(middles[:, 1] + 0.2, 0)
         - (cells.paints == ACCENT)
+        + 0.4 * cells.normals[:, 2]
     )
-    is_busy = (busy > 1.25 - 0.9 * genes.clutter) & ("machinery" in genes.parts)
-    is_side = (np.abs(cells.normals[:, 2]) < 0.62) & (np.abs(cells.normals[:, 1]) < 0.5)
+    rank = np.argsort(np.argsort(-busy, kind="stable")) / max(len(busy), 1)
+    is_busy = (rank < 0.3 * genes.clutter * share**0.5) & ("machinery" in genes.parts)
+    is_side = (np.abs(cells.normals[:, 2]) < 0.55) & (np.abs(cells.normals[:, 1]) < 0.35)
+    deck = lots(np.floor(middles[:, 2] / (0.5 * genes.grain)).astype(int) + 99, 17)
     is_lit = (
         ~is_busy
         & is_side
-        & (lit + 0.6 * luck > -0.05)
+        & (0.6 * lit + 0.4 * luck + deck > 1.5 - 0.85 * share)
         & (cells.sizes[1] > 0.02)
-        & ("windows" in genes.parts)
     )
-    is_plate = ~is_busy & ~is_lit & (cells.paints != DARK)
+    is_lit &= (cells.paints != ACCENT) & ("windows" in genes.parts)
+    is_plate = ~is_busy & ~is_lit & (cells.paints != DARK) & (lots(cells.keys, 18) <= share)
     if is_stepped:
+        is_plate = ~is_busy & ~is_lit
         levels = np.floor(heights(middles, cells.normals).clip(0, 0.999) * 4)
         plates = cells.where(is_plate & (levels > 0)).inset(0.0006)
         armored = plates.slabs(0.0035 * levels[is_plate & (levels > 0)], plates.paints)
@@ -139,9 +142,9 @@ def grow(ship: Ship, parts: Sequence[Part], heights: Heights) -> list[Part]:
         is_plate &= (armor + 0.8 * lots(cells.keys, 2) > 0.2) & ("plates" in genes.parts)
         armored = _plates(cells.where(is_plate), tone[is_plate], genes.grain)
     found = [
-        armored,
         _windows(cells.where(is_lit), genes.grain),
         *_machinery(cells.where(is_busy), genes.grain),
+        armored,
     ]
     return [each for each in found if len(each.rings)]
 
@@ -155,15 +158,15 @@ def _plates(cells: _Cells, tone: Array, grain: float) -> Part:
     return (
         cells.within(0, 1, 1 - short, 1)
         .inset(0.028 * grain)
-        .slabs(grain * (0.025 + 0.04 * luck), paints)
+        .slabs(grain * (0.03 + 0.05 * luck), paints)
     )
 
 
 def _windows(cells: _Cells, grain: float) -> Part:
-    tall = 0.045 * grain
-    cells = cells.inset(0.05 * grain)
+    tall = 0.8 * grain**2 + 0.0006  # Far smaller on a large ship, which is what tells its size.
+    cells = cells.inset(0.06 * grain)
     width, length = cells.sizes
-    panes = cells.split(np.minimum(width // (4.5 * tall), 2), np.minimum(length // (3.4 * tall), 7))
+    panes = cells.split(np.minimum(width // (5 * tall), 2), np.minimum(length // (3 * tall), 5))
     panes = panes.where(lots(panes.keys, 5) < 0.78)
     half = np.minimum(0.5 * tall / panes.sizes[0], 0.4)
     return panes.within(0.5 - half, 0.5 + half, 0.2, 0.8).slabs(0.0007, WINDOW, chamfer=False)
@@ -175,7 +178,7 @@ def _machinery(cells: _Cells, grain: float) -> list[Part]:
     inner, sort = bays.inset(0.03 * grain), lots(cells.keys, 6)
     vents, pipes, boxes = (
         inner.where((low <= sort) & (sort < high))
-        for low, high in ((0, 0.25), (0.25, 0.45), (0.45, 1))
+        for low, high in ((0, 0.18), (0.18, 0.4), (0.4, 1))
     )
     vents = vents.split(
         np.ones(len(vents.keys)), np.minimum(vents.sizes[1] // (0.13 * grain), 6)
@@ -191,7 +194,7 @@ def _machinery(cells: _Cells, grain: float) -> list[Part]:
         vents.slabs(0.055 * grain, SHADE, chamfer=False),
         pipes.slabs(0.075 * grain, np.where(lots(pipes.keys, 16) < 0.15, ACCENT, SHADE)),
         boxes.slabs(
-            grain * (0.045 + 0.13 * tall**2),
+            grain * (0.05 + 0.17 * tall**2),
             np.array([HULL, SHADE, SHADE, DARK])[(4 * color).astype(int)],
         ),
     ]

@@ -83,7 +83,7 @@ class Fittings:
         )
         floor = z
         for deck in range(1 if is_forward else 2 + (wish[2] > 0)):
-            top += 0.018 * math.exp(0.45 * wish[3 + deck])
+            top += 0.024 * math.exp(0.6 * wish[3 + deck])
             half, middle = (top - floor) / 2, (top + floor) / 2
             slant = min(0.035, 0.6 * length)
             back = min(y + 0.75 * length, 0.41 - 0.01 * deck)
@@ -136,19 +136,15 @@ class Fittings:
         end = 0.04 if "tanks" in self.genes.parts else 0.23
         ys, pitch = self._bays(-0.22, end, round((end + 0.22) / (0.105 + 0.025 * wish[0])))
         size, columns, rows = (
-            0.023 * math.exp(0.2 * wish[1]),
+            0.024 * math.exp(0.35 * wish[1]),
             1 + (wish[2] > -0.2) + (wish[2] > 0.65),
-            2 + (wish[3] > 0.3),
+            1 + (wish[3] > -0.6 or wish[1] < 0.4) + (wish[3] > 0.3),
         )
         width, _, z = self.hull.at(0.02)
         xs = 0.55 * min(width, 0.04) + size * (1 + 2.12 * np.arange(columns))
         zs = z + 2.12 * size * (np.arange(rows) - (rows - 1) / 2)
         bay, column, row = np.indices((len(ys), columns, rows)).reshape(3, -1)
-        fill = (
-            self.answers.along(_CARGO, (bay + 0.5) / len(ys))[3]
-            - 0.5 * column
-            - 0.4 * (row == rows - 1)
-        )
+        fill = self.answers.along(_CARGO, (bay + 0.5) / len(ys))[3] - 0.5 * column
         stacks = kit.block(size, 0.465 * pitch, size, HULL, 0.16).moved(
             np.column_stack([xs[column], ys[bay], zs[row]])
         )
@@ -156,19 +152,21 @@ class Fittings:
             (5 * kit.lots(bay, column, row, round(wish[4] * 2) + 2)).astype(int)
         ]
         paints = stacks.paints + colors[:, np.newaxis, np.newaxis]
-        kept = (fill > -1.25) | (column == 0)
-        racks = kit.block(xs[-1] + 0.3 * size, 0.06 * pitch, zs[-1] - z + 1.08 * size, DARK)
+        ribs = kit.block(1.05 * size, 0.05 * pitch, 1.05 * size, DARK, 0.2)
+        kept = (fill > -0.9) | (column == 0)
+        for number, y in enumerate(ys):
+            reach = xs[column[kept & (bay == number)].max()] + 0.3 * size
+            rack = kit.block(reach, 0.06 * pitch, zs[-1] - z + 0.6 * size, DARK)
+            self.parts.append(rack.moved([(0, y + side * 0.27 * pitch, z) for side in (-1, 1)]))
         self.parts += [
-            racks.moved([(0, y + side * 0.27 * pitch, z) for y in ys for side in (-1, 1)]),
-            Part(
-                stacks.rings[kept], paints[kept], paints[kept, :2, 0], Edges.PLAIN, plated=True
-            ).paired(),
+            stacks._replace(paints=paints, caps=paints[:, :2, 0]).only(kept).paired(),
+            ribs.moved(stacks.rings[kept].mean(axis=(1, 2))).paired(),
         ]
 
     def _tanks(self) -> None:
         wish = self.answers.about(_CARGO)
         start = 0.05 if "containers" in self.genes.parts else -0.22
-        radius = 0.042 * math.exp(0.25 * wish[5])
+        radius = 0.042 * math.exp(0.4 * wish[5])
         ys, pitch = self._bays(
             start, 0.23, max(round((0.23 - start) / (radius * (3.6 + 1.4 * wish[6]))), 1)
         )

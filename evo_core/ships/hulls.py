@@ -26,11 +26,13 @@ from .kit import ACCENT, DARK, ENGINE, HULL, SHADE, Part
 ) = range(12)
 # Sizes go in steps of this ratio, because parallel runs look engineered.
 _STEP = 0.17
+# Half sizes that a hull only nears: beyond them it is a slab, not a ship.
+_WIDEST, _TALLEST = 0.25, 0.19
 
 _NOZZLE = (
     (-1.6, 0.9, DARK), (0.15, 0.9, SHADE), (0.2, 1, SHADE), (0.75, 1, DARK), (0.82, 0.8, DARK),
-    (1.0, 0.8, DARK), (1.55, 0.96, ENGINE), (1.68, 0.9, DARK), (1.5, 0.74, ENGINE),
-    (2.15, 0.3, ENGINE),
+    (1.0, 0.8, SHADE), (1.32, 0.92, ENGINE), (1.52, 0.97, DARK), (1.72, 1, DARK),
+    (1.72, 0.88, DARK), (1.42, 0.74, ENGINE), (1.42, 0.34, DARK), (1.95, 0.1, DARK),
 )  # fmt: skip
 
 
@@ -82,7 +84,7 @@ class Hulls:
 
     def mass(
         self, topic: int, start: float, end: float, size: tuple[float, float], segments: int,
-        nose: tuple[float, float], waist: float = 0.0, play: float = 0.6, lean: float = -0.45,
+        nose: tuple[float, float], waist: float = 0.0, play: float = 0.66, lean: float = -0.45,
     ) -> tuple[Part, Body]:  # fmt: skip
         """Segments that meet in ledges or in dark joints. `nose` is a length and a tip's size."""
         bounds = np.linspace(0, 1, segments + 1)
@@ -98,6 +100,7 @@ class Hulls:
         calm = play * np.minimum(0.35 + places * 2.5, 1) * (1 - 0.6 * (1 - pinch))
         width = size[0] * taper * pinch * np.exp(np.round(wide * calm / _STEP) * _STEP)
         height = size[1] * taper**0.8 * pinch * np.exp(np.round(tall * calm * 0.75 / _STEP) * _STEP)
+        width, height = _WIDEST * np.tanh(width / _WIDEST), _TALLEST * np.tanh(height / _TALLEST)
         z = size[1] * (0.55 * lift * calm * pinch + lean * (1 - taper))
         rows = np.column_stack([start + places * (end - start), width, height, z]).reshape(
             segments, 2, 4
@@ -105,21 +108,27 @@ class Hulls:
 
         tones = self.answers.along(_PAINT, (middles.ravel() * 3.7 + 0.31 * topic) % 1)
         stripes = self.ship.livery.stripes
-        stations, paints = [rows[0, 0]], []
+        # One band of the accent color, or two on a long hull: more would swamp the livery.
+        banded = np.argsort(-tones[1])[: 1 + (segments > 7)] if segments > 3 else [0]
+        lip = min(0.3 * min(rows[0, 0, 1:3]), 0.15 * (rows[0, 1, 0] - start))
+        stations = [rows[0, 0] - (0, lip, lip, 0), rows[0, 0] + (1.4 * lip, 0, 0, 0)]
+        paints = [np.full(8, SHADE)]
         for at, (front, back) in enumerate(rows):
             faces = np.full(8, SHADE if tones[0, at] > 0.45 or pinch[2 * at] < 0.6 else HULL)
             faces[kit.LOWER + kit.BOTTOM] = SHADE
-            if tones[1, at] > 1 - 1.1 * stripes:
+            if at in banded and tones[1, at] > 1.1 - 1.7 * stripes:
                 faces[kit.TOP + kit.UPPER + kit.SIDE] = ACCENT
-            elif self.sizes[23] > 0.7 - 1.4 * stripes and faces[0] == HULL:
-                faces[kit.TOP if self.sizes[22] > 0 else kit.UPPER] = ACCENT
+            elif self.sizes[23] > 0.6 - 1.4 * stripes and faces[0] == HULL:
+                # A stripe, on whichever faces are narrow.
+                is_top_narrow = size[0] < 1.6 * min(size[0], size[1] / self.cuts[2]) * self.cuts[0]
+                faces[kit.TOP if is_top_narrow else kit.UPPER] = ACCENT
             if at == segments - 1:
                 lip = min(0.25 * min(back[1], back[2]), 0.2 * (back[0] - stations[-1][0]))
                 stations += [back - (1.6 * lip, 0, 0, 0), back - (0, lip, lip, 0)]
                 paints += [faces, np.full(8, DARK)]
                 break
             after, room = rows[at + 1, 0], min(back[0] - front[0], rows[at + 1, 1, 0] - back[0])
-            if joints[at] > 0.2:
+            if joints[at] > 0.42:
                 gap = min(0.011, 0.16 * room)
                 low, high = (
                     max(back[3] - back[2], after[3] - after[2]),
@@ -141,7 +150,7 @@ class Hulls:
             elif (ledge := np.abs(after - back)[1:].max()) > 0.12 * min(back[1:3]):
                 gap = min(0.7 * ledge, 0.22 * room)
                 stations += [back - (gap, 0, 0, 0), after + (gap, 0, 0, 0)]
-                paints += [faces, np.full(8, DARK if joints[at] > -0.2 else SHADE)]
+                paints += [faces, np.full(8, DARK if joints[at] > 0 else SHADE)]
             else:
                 stations.append((back + after) / 2)
                 paints.append(faces)
@@ -152,7 +161,10 @@ class Hulls:
 
     def _main(self) -> Body:
         genes, sizes = self.genes, self.sizes
-        size = genes.breadth * math.exp(0.25 * sizes[0]), genes.depth * math.exp(0.2 * sizes[1])
+        size = (
+            genes.breadth * math.exp(0.4 * sizes[0]),
+            genes.depth * math.exp(0.3 * sizes[1] - 0.12 * sizes[0]),
+        )
         nose = min(genes.nose * math.exp(0.35 * sizes[2]), 1.0), genes.bluntness
         hull, body = self.mass(_MAIN, -0.5, 0.42, size, genes.segments, nose, genes.waist)
         self.parts.append(hull)
@@ -162,7 +174,7 @@ class Hulls:
         width, height, z = np.mean([self.main.at(y) for y in np.linspace(start, end, 5)], axis=0)
         size = (
             width * (0.52 + 0.12 * bulk),
-            max(height, 0.6 * self.genes.depth) * (0.6 + 0.2 * bulk),
+            max(height, 0.6 * self.genes.depth) * (0.7 + 0.25 * bulk),
         )
         ridge, _ = self.mass(
             topic,
@@ -203,7 +215,7 @@ class Hulls:
         own_width, own_height, own_z = body.at(grip)
         offset = np.array(
             [
-                width + own_width * (0.75 + 0.9 * max(self.sizes[topic + 12], -0.3)),
+                width + own_width * (0.9 + 1.5 * max(self.sizes[topic + 12], -0.3)),
                 0,
                 z - own_z - 0.15 * height,
             ]
@@ -215,7 +227,7 @@ class Hulls:
     def _sponsons(self) -> None:
         sizes, genes = self.sizes, self.genes
         start, end = 0.0 + 0.2 * sizes[9], 0.41 + 0.06 * sizes[10]
-        bulk = math.sqrt(genes.breadth * genes.depth) * math.exp(0.3 * sizes[11])
+        bulk = math.sqrt(genes.breadth * genes.depth) * math.exp(0.4 * sizes[11])
         body, offset = self._flank(
             _SPONSONS,
             start,

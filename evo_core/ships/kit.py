@@ -61,6 +61,11 @@ class Part(NamedTuple):
             caps=np.concatenate([self.caps] * len(offsets)),
         )
 
+    def only(self, copies: Array) -> "Part":
+        return self._replace(
+            rings=self.rings[copies], paints=self.paints[copies], caps=self.caps[copies]
+        )
+
     def paired(self) -> "Part":
         """Clear of the middle, where it would share planes with its twin."""
         push = np.maximum(0.001 - self.rings[..., :1].min(axis=(1, 2), keepdims=True), 0)

@@ -7,7 +7,7 @@ from ..materials.genome import Material, fitted_scale, leveled
 
 # Gray, because the livery colors it.
 _PAINT = Substance("a4a4a4 c4c4c4 d4d4d4", (0.4, 0.55))
-_SEAM = Substance("505050 6a6a6a", (0.6, 0.7))
+_SEAM = Substance("747474 8a8a8a", (0.6, 0.7))
 _SOOT = Substance("4a4640 6e6860", (0.7, 0.85))
 _METERS = 4.0
 # In lengths of the ship.
@@ -26,15 +26,15 @@ def random(rng: Rng) -> Material:
         start=0,
         portion=(0.12, 0.25),
         margin=(0.14, 0.22),
-        rise=-0.02,
+        rise=-0.012,
         shade=(-0.6, 0.1),
     )
     sheet = draw("vents", sheet, start=0.5, portion=(0.03, 0.08), margin=0.2, slats=(4, 7), mesh=0)
-    grid = draw("bricks", rows=[3, 4], length=[1, 2], bond=[0, 1, 2], direction=0)
-    panels = draw("split", grid, times=[2, 3], chance=(0.6, 0.8), evenness=(0, 0.5))
+    grid = draw("bricks", rows=[3, 4], length=[2, 3], bond=[0, 1, 2], direction=0)
+    panels = draw("split", grid, times=2, chance=(0.6, 0.8), evenness=(0, 0.5))
     plated = draw(
-        "pave", draw("corners", panels, radius=(0.04, 0.14), chamfer=2), sheet, gap=(0.012, 0.02),
-        bevel=0.03, depth=0.03, fill=0, chips=0, tilt=(0.01, 0.04), variety=(1.2, 1.8),
+        "pave", draw("corners", panels, radius=(0.04, 0.14), chamfer=2), sheet, gap=(0.006, 0.011),
+        bevel=0.02, depth=0.014, fill=0, chips=0, tilt=(0.01, 0.04), variety=(1.5, 2),
     )  # fmt: skip
     # Streaked along the hull, as if by flight.
     worn = draw(

@@ -16,16 +16,22 @@ from ..geometry.tiling import copy_tile
 from ..jobs import Job, finish, map_in_steps, stage
 from ..kinds import get_kind
 from ..kinds.base import Genome
-from .genome import Livery
+from .genome import Livery, Ship
 from .kit import DARK, HULL, Paint
 from .meshing import WORN, ShipModel
 
-_MACHINERY = (0.035, 0.037, 0.042)
+_MACHINERY = (0.05, 0.053, 0.06)
 _BARE_METAL = (0.5, 0.5, 0.5)
 _SMALL_TILE, _LARGEST_TILE = 96, 1024
 _PADDING = 6
 # The finish of each paint, in a model that has a texture.
 SLOTS = np.array([0, 0, 0, 1, 2, 3, 4])
+
+
+def tile_size(ship: Ship) -> float:
+    """Painted panels are in scale with the ship's fittings."""
+    livery = ship.livery
+    return livery.tile * (ship.fittings.grain / 0.085 if livery.is_painted else 1)
 
 
 def finishes(livery: Livery) -> tuple[Finish, ...]:
@@ -37,7 +43,7 @@ def finishes(livery: Livery) -> tuple[Finish, ...]:
         Finish("Hull", True, livery.accent, 0.45),
         Finish("Machinery", True, _MACHINERY, 0.45, 0.4),
         Finish("Glass", False, (0.008, 0.03, 0.05), 0.12, 0.5),
-        Finish("Engines", False, livery.glow, 0.5, glow=5.0),
+        Finish("Engines", False, livery.glow, 0.5, glow=3.0),
         Finish("Windows", False, (1.0, 0.78, 0.45), 0.4, glow=3.0),
     )
 
@@ -71,16 +77,17 @@ def tile_uvs(points: Array, normals: Array, tile: float) -> Array:
     return np.asarray(folded @ np.stack(_axes(normals), axis=-1) / tile)
 
 
-def heights(livery: Livery, points: Array, normals: Array) -> Array:
+def heights(ship: Ship, points: Array, normals: Array) -> Array:
     """Blended from three sides, and stretched to fill 0..1."""
-    tile = small_tile(livery.skin)["height"]
+    tile = small_tile(ship.livery.skin)["height"]
     low, high = np.percentile(tile, (3, 97))
     x, y, z = np.abs(points[..., 0]), points[..., 1], points[..., 2]
     weights = normals**4 / (normals**4).sum(axis=-1, keepdims=True)
     total = np.zeros(x.shape)
     for axis, (u, v) in enumerate(((y, z), (x, z), (y, x))):
         rows, columns = (
-            np.floor(each / livery.tile * _SMALL_TILE).astype(int) % _SMALL_TILE for each in (-v, u)
+            np.floor(each / tile_size(ship) * _SMALL_TILE).astype(int) % _SMALL_TILE
+            for each in (-v, u)
         )
         total += weights[..., axis] * tile[rows, columns]
     return np.asarray(((total - low) / max(high - low, 1e-6)).clip(0, 1))
@@ -119,10 +126,10 @@ def _paint_table(livery: Livery, mean: Floats) -> Floats:
 
 
 def maps(
-    livery: Livery, model: ShipModel, size: tuple[int, int], threads: int | None
+    ship: Ship, model: ShipModel, size: tuple[int, int], threads: int | None
 ) -> Iterator[Job[pbr.Maps]]:
     """Faces are flat, so each is a straight copy from the tile: many times quicker than a bake."""
-    width, height = size
+    (width, height), livery = size, ship.livery
     length = float(np.ptp(model.points[:, 1]))
     points = model.points[model.corners[model.triangles]].astype(float) / length
     pixels = (model.uvs.astype(float) - (0, 1)) * (width, -height)
@@ -136,7 +143,7 @@ def maps(
         np.where((np.abs(areas) > 1e-9)[:, np.newaxis, np.newaxis], homogeneous, np.eye(3))
     )
     density = (np.abs(areas).sum() / np.linalg.norm(facing, axis=1).sum()) ** 0.5
-    side = int(np.clip(density * livery.tile, 8, _LARGEST_TILE))
+    side = int(np.clip(density * tile_size(ship), 8, _LARGEST_TILE))
 
     # The tile's slopes, turned into each triangle's tangent space.
     tangents = unit((to_weights @ points)[:, 0])
@@ -146,7 +153,7 @@ def maps(
     mapping = (
         to_weights
         @ (points * sides[:, np.newaxis] @ np.stack(_axes(normals), axis=-1))
-        * (side / livery.tile)
+        * (side / tile_size(ship))
     )
     paints = model.paints[model.triangle_faces].astype(np.int32)
     owners, _ = rasterize(pixels.astype(np.float32), model.triangles, width, height, _PADDING)

@@ -5,21 +5,37 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..geometry.model import Array, unit
-from ..geometry.rays import cast
+from ..geometry.rays import cast, cut_each_other
 from .kit import Part, quads_of
-
-
-def signed_volumes(rings: Array) -> Array:
-    """Six times each copy's volume; negative where its faces look inward."""
-    points = rings.reshape(len(rings), -1, 3)
-    quads = (points - points[:, :1])[:, quads_of(*rings.shape[1:3])]
-    return np.asarray((quads.mean(axis=2) * spans(quads)).sum(axis=(1, 2)))
 
 
 def spans(quads: Array) -> Array:
     """Each quad's normal, twice as long as its area."""
     a, b = quads[..., 2, :] - quads[..., 0, :], quads[..., 3, :] - quads[..., 1, :]
     return np.asarray(a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]])
+
+
+def held(parts: Sequence[Part]) -> list[Array]:
+    """For each part, the copies that are joined to the first by way of earlier ones."""
+    solids: list[Array] = []
+    boxes, found = np.empty((sum(len(each.rings) for each in parts), 2, 3)), []
+    for each in parts:
+        faces = each.rings.reshape(len(each.rings), -1, 3)[:, quads_of(*each.rings.shape[1:3])]
+        copies = []
+        for copy, quads in enumerate(faces):
+            low, high = boxes[len(solids)] = quads.min(axis=(0, 1)), quads.max(axis=(0, 1))
+            earlier = boxes[: len(solids)]
+            shared = (
+                (np.minimum(earlier[:, 1], high) - np.maximum(earlier[:, 0], low))
+                .clip(min=0)
+                .prod(axis=1)
+            )
+            near = np.argsort(-shared, kind="stable")[: np.count_nonzero(shared)]
+            if not solids or any(cut_each_other(quads, solids[at]) for at in near):
+                solids.append(quads)
+                copies.append(copy)
+        found.append(np.array(copies, int))
+    return found
 
 
 class Surface:

@@ -55,9 +55,9 @@ _CLASSES = {
     "shuttle": _Class(
         (14, 34),
         {
-            "breadth": (0.11, 0.16), "depth": (0.085, 0.12), "nose": (0.25, 0.42),
+            "breadth": (0.1, 0.15), "depth": (0.075, 0.11), "nose": (0.25, 0.42),
             "bluntness": (0.3, 0.5), "waist": (0, 0.15), "segments": (4, 6.4),
-            "span": (0.09, 0.22), "chord": (0.25, 0.45), "sweep": (0, 0.9),
+            "span": (0.12, 0.26), "chord": (0.25, 0.45), "sweep": (0, 0.9),
             "engine_size": (0.05, 0.072), "grain": (0.085, 0.11), "clutter": (0.2, 0.55),
             "armament": (0, 0.3),
         },
@@ -73,7 +73,7 @@ _CLASSES = {
         {
             "breadth": (0.065, 0.1), "depth": (0.052, 0.075), "nose": (0.11, 0.2),
             "bluntness": (0.3, 0.55), "waist": (0.5, 0.7), "segments": (7, 9.4),
-            "span": (0.05, 0.12), "chord": (0.1, 0.16), "sweep": (0.2, 0.9),
+            "span": (0.08, 0.17), "chord": (0.1, 0.16), "sweep": (0.2, 0.9),
             "engine_size": (0.032, 0.05), "grain": (0.05, 0.065), "clutter": (0.45, 0.8),
             "armament": (0, 0.25),
         },
@@ -87,15 +87,15 @@ _CLASSES = {
     "capital": _Class(
         (300, 1200),
         {
-            "breadth": (0.06, 0.165), "depth": (0.036, 0.056), "nose": (0.3, 0.95),
-            "bluntness": (0.12, 0.45), "waist": (-0.4, 0.35), "segments": (7, 10.4),
-            "span": (0.05, 0.14), "chord": (0.18, 0.4), "sweep": (0.3, 1.2),
-            "engine_size": (0.024, 0.036), "grain": (0.04, 0.052), "clutter": (0.45, 0.8),
+            "breadth": (0.075, 0.17), "depth": (0.042, 0.075), "nose": (0.2, 0.9),
+            "bluntness": (0.12, 0.45), "waist": (-0.3, 0.55), "segments": (7, 10.4),
+            "span": (0.08, 0.2), "chord": (0.18, 0.42), "sweep": (0.3, 1.2),
+            "engine_size": (0.028, 0.044), "grain": (0.04, 0.052), "clutter": (0.45, 0.8),
             "armament": (0.55, 1),
         },
         {
             "spine": 0.8, "keel": 0.7, "sponsons": 0.5, "prongs": 0.3, "hammerhead": 0.2,
-            "engine_block": 0.35, "wings": 0.5, "second_wings": 0.2, "winglets": 0.3, "fins": 0.2,
+            "engine_block": 0.35, "wings": 0.6, "second_wings": 0.3, "winglets": 0.4, "fins": 0.3,
             "nacelles": 0.65, "radiators": 0.15, "ring": 0.1, "bridge": 1, "turrets": 1,
             "antennae": 1, "plates": 1, "machinery": 1, "windows": 1,
         },
@@ -103,10 +103,10 @@ _CLASSES = {
 }  # fmt: skip
 # The hull, its accent and the engines' glow.
 _LIVERIES = (
-    "d9dad6 c8402a 40b4ff", "d9dad6 e08a1e 40b4ff", "d3d7db 2b5fa8 ff8a30", "9aa1a8 e0b020 50c8ff",
-    "8b949c a82a24 ff7028", "5a626c e8821e 40d0ff", "c9bfa5 9c3f22 50e0d0", "737d5e e3d9b8 ff9a30",
-    "4f6884 e6e6e0 60d0ff", "a8352a e2ddd0 ffb040", "d8a82a 3a3f47 50b8ff", "cfd6d4 1f8a86 50ffc8",
-    "4a4d57 b9c22c 90ff50", "b8bcc4 5a3f96 c070ff", "c56a2c e4dfd2 48c0ff", "5f8a8c e9c46a ff8040",
+    "d2d3cf b5422e 40b4ff", "d2d3cf d4832a 40b4ff", "d3d7db 2b5fa8 ff8a30", "9aa1a8 d1a836 50c8ff",
+    "8b949c a82a24 ff7028", "69717b d9822f 40d0ff", "c9bfa5 9c3f22 50e0d0", "737d5e e3d9b8 ff9a30",
+    "4f6884 e6e6e0 60d0ff", "963a30 dcd7ca ffb040", "c9a23e 4a5059 50b8ff", "cfd6d4 2f7f7c 50ffc8",
+    "5c606b a8b045 90ff50", "b8bcc4 5a4a8a c070ff", "b56a38 ded9cc 48c0ff", "5f8a8c e9c46a ff8040",
 )  # fmt: skip
 
 

@@ -113,7 +113,7 @@ class Wings:
             is_tip_free = place < 2.6
         if is_tip_free and "winglets" in wanted and not doubled:
             plan = self._plan(_TIPS, 0, 0.05 + 0.16 * self.genes.span, 1.15 * tip[3], 0.7, 0)
-            root = tip[:3] + (-0.006, tip[3] / 2, 0)
+            root = tip[:3] + 0.1 * (rows[2] - tip)[:3] + (0, tip[3] / 2, 0)
             for roll in (1.2, -1.2)[int(wish[4] > 0.35) : 1 + int(wish[4] > -0.2)]:
                 self._blade(plan * (1, 1, 1, 1 - 0.06 * (roll < 0)), 0.1, roll, root, plated=False)
         elif "guns" in self.ship.fittings.parts:
