@@ -16,6 +16,17 @@ def ramp(position, table):
     return [np.interp(position, stops[:, 0], stops[:, k]).astype(position.dtype) for k in (1, 2, 3)]
 
 
+def layers(x, y, radius, table):
+    depth, width, at = int(table[0]), int(table[1]), 2
+    signals = np.column_stack([x, y, radius])
+    for columns in [width] * depth + [4]:
+        rows = signals.shape[1] + 1
+        layer = np.reshape(table[at : at + rows * columns], (rows, columns))
+        sums, at = signals @ layer[1:] + layer[0], at + rows * columns
+        signals = np.tanh(sums)
+    return list(sums.T)
+
+
 FUNCTIONS = {
     "add": np.add,
     "sub": np.subtract,
@@ -37,6 +48,7 @@ FUNCTIONS = {
     "pow": power,
     "clamp": lambda x: np.clip(x, 0, 1),
     "ramp": ramp,
+    "layers": layers,
 }
 
 

@@ -44,7 +44,14 @@ def test_operation_matches_reference(operation):
 
 
 def test_a_cpu_without_wide_vectors_gets_the_same_values():
-    tests = ["-k", "matches_reference or random_graphs", "-q", "-p", "no:cacheprovider", __file__]
+    tests = [
+        "-k",
+        "matches_reference or random_graphs or plain_matrices",
+        "-q",
+        "-p",
+        "no:cacheprovider",
+    ]
+    tests += [__file__, __file__.replace("test_evaluator", "test_networks")]
     environment = os.environ | {"NUMBA_CPU_NAME": "generic"}
     subprocess.run([sys.executable, "-m", "pytest", *tests], env=environment, check=True)
 

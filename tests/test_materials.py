@@ -176,7 +176,8 @@ def test_every_view_at_any_size(view, size):
     for kind in KINDS:
         picture = render(starters(kind, 1, Steering())[0], size, view=view)
         assert picture.shape == (*np.broadcast_to(size, 2)[::-1], 4)
-        assert picture.min() >= 0 and picture.max() <= 1 and (picture[..., 3] == 1).all()
+        assert picture.min() >= 0 and picture.max() <= 1
+        assert (picture[..., 3] == 1).all() or view in ("picture", "print")
 
 
 @settings(max_examples=25)

@@ -4,6 +4,7 @@ import io
 import math
 import zipfile
 import zlib
+from lzma import LZMAError
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
@@ -44,7 +45,9 @@ def unzip(content: bytes) -> bytes:
                 raise InputError(f"its member unpacks to over {MAX_FILE_BYTES >> 20} MB")
             with archive.open(members[0]) as member:
                 return member.read(MAX_FILE_BYTES)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
+    except InputError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, RuntimeError, ValueError) as error:
         raise InputError(f"this zip file cannot be read ({error})") from None
 
 

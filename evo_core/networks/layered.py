@@ -13,7 +13,7 @@ from ..field.dense import GRANULE
 from ..field.graph import Term, Value
 from ..formats import fields
 from ..steering import MAX_DEPTH, MAX_WIDTH
-from .neat import INPUTS, MAX_WEIGHT, OUTPUTS, Link, Neat, Neuron, marking_of
+from .neat import INPUTS, MAX_WEIGHT, OUTPUTS, PER_LAYER, Link, Neat, Neuron
 
 # A layer has a column for each neuron. Row 0 holds the biases, and the rest one input's weights.
 Matrix = NDArray[np.float64]
@@ -92,7 +92,7 @@ class Layered:
             here = (
                 list(OUTPUTS)
                 if is_last
-                else [marking_of("layer", at, k) for k in range(self.width)]
+                else [PER_LAYER * (at + 1) + k for k in range(self.width)]
             )
             for marking, (bias, *weights) in zip(here, layer.T.tolist(), strict=True):
                 neurons.append(Neuron(marking, "sigmoid" if is_last else "tanh", bias))

@@ -22,6 +22,8 @@ X, Y, RADIUS = range(3)
 INPUTS = range(3 + LATENTS)
 OUTPUTS = range(len(INPUTS), len(INPUTS) + 4)
 MAX_WEIGHT = 1e6
+# A layered network's neurons are marked by their place. All others are hashed, from here up.
+PER_LAYER, FIRST_HASHED = 100, 1 << 47
 
 _FUNCTIONS: dict[str, Callable[[Value], Value]] = {
     "sin": lambda v: v.apply("sin"),
@@ -56,7 +58,7 @@ class Link(NamedTuple):
 def marking_of(*origin: object) -> int:
     """48 bits, which every JSON reader keeps exactly."""
     digest = hashlib.sha256(" ".join(map(str, origin)).encode()).digest()
-    return int.from_bytes(digest[:6]) | 1 << 47
+    return int.from_bytes(digest[:6]) | FIRST_HASHED
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,8 @@ class Neat:
         return self
 
     def lower(self, x: Value, y: Value, radius: Value, latent: Sequence[Term]) -> list[Value]:
-        values: dict[int, Term] = dict(enumerate((x, y, radius, *latent)))
+        values: dict[int, Term] = dict.fromkeys(INPUTS, 0.0)
+        values.update(enumerate((x, y, radius, *latent)))
         feeding: dict[int, list[Link]] = {neuron.marking: [] for neuron in self.neurons}
         for link in self.links:
             if link.enabled and link.weight:

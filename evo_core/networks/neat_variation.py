@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from ..arrays import Rng
 from ..genomes.tree_growth import pick
 from ..steering import LATENTS, Steering
-from .neat import INPUTS, OUTPUTS, RADIUS, Link, Neat, Neuron, X, Y, marking_of
+from .neat import FIRST_HASHED, PER_LAYER, INPUTS, OUTPUTS, RADIUS, Link, Neat, Neuron, X, Y, marking_of
 
-# Breeding adds no more past these, so that a long run never slows down.
-NEURON_BUDGET, LINK_BUDGET = 64, 260
+# Beyond any layers that it began as, a network grows this far, so a long run never slows down.
+NEURON_BUDGET, LINK_BUDGET = 96, 360
 _WEIGHT_CHANCE = 0.1
 _STRONGEST = 30.0
 _COMMON = {"sin": 3.0, "gaussian": 3.0, "tanh": 2.0, "cos": 1.5, "linear": 0.4, "triangle": 0.5}
@@ -79,7 +79,12 @@ def mutate(network: Neat, rng: Rng, steering: Steering) -> Neat:
 
 
 def _has_room(network: Neat) -> bool:
-    return len(network.neurons) < NEURON_BUDGET and len(network.links) < LINK_BUDGET
+    neurons = sum(each.marking >= FIRST_HASHED for each in network.neurons)
+    links = sum(
+        max(source, target) >= FIRST_HASHED or target // PER_LAYER > source // PER_LAYER + 1
+        for source, target, _, _ in network.links
+    )
+    return neurons < NEURON_BUDGET and links < LINK_BUDGET
 
 
 def _pruned(network: Neat) -> Neat:
@@ -122,7 +127,7 @@ def add_link(network: Neat, rng: Rng, steering: Steering) -> Neat:
     taken = {link.target for link in network.links if link.source == source}
     taken |= network.upstream([source])
     targets = [marking for marking in markings if marking not in taken]
-    if not targets or len(network.links) >= LINK_BUDGET:
+    if not targets or not _has_room(network):
         return network
     weight = _weight(rng.normal() * (0.1 + steering.variation))
     return Neat.ordered(network.neurons, (*network.links, Link(source, pick(rng, targets), weight)))
@@ -166,7 +171,7 @@ def cross(first: Neat, second: Neat, rng: Rng, share: float) -> Neat:
     ]  # fmt: skip
     joints = [link for link in joints if rng.random() < (share if chance else 0.6)]
     organ = second.upstream((link.source for link in joints), enabled_only=True) - known
-    if len(neurons) + len(organ) > NEURON_BUDGET:
+    if len(organ) > NEURON_BUDGET // 3 or not _has_room(first):
         return Neat.ordered(neurons.values(), links.values())
     grafted = [link for link in second.links if link.target in organ]
     grafted = [link for link in grafted if link.source in known | organ]
