@@ -1,26 +1,39 @@
 """Batches. Item k depends on the job and k alone, so runs can be split, stopped and repeated."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..evo_core import VERSION, rendering
+from ..evo_core.errors import InputError
 from ..evo_core.evolution import breeding
-from ..evo_core.formats import genome_file, ownership, png_text
-from ..evo_core.formats.files import prepare_folder, write_text
-from ..evo_core.jobs import Job, finish, map_in_steps, stage, thread_count
-from ..evo_core.kinds import KINDS
+from ..evo_core.formats import genome_file, ownership
+from ..evo_core.formats.files import prepare_folder, remove_partial_files
+from ..evo_core.geometry.model import Detail
+from ..evo_core.jobs import Job, finish, stage
 from ..evo_core.kinds.base import Genome
-from ..evo_core.steering import Steering
-from . import exports, image_files
+from ..evo_core.steering import ArtStyle, Steering
+from . import image_files
+from .exports import Output
+from .item_files import ItemFolder
 
 _SHEET_ITEMS = 60
-_SHEET_CELL = 256
+
+
+class Task(NamedTuple):
+    """Plain values, which any process on any machine can act on."""
+
+    folder: str
+    # An item, or else the first item of a sheet.
+    number: int
+    # The names of the item's files that are wanted.
+    names: Sequence[str] = ()
+    # How many items the sheet shows.
+    sheet_items: int = 0
 
 
 @dataclass(frozen=True)
@@ -29,8 +42,7 @@ class Batch:
     parents: tuple[Genome, ...]
     steering: Steering
     seed: int
-    output: exports.Output
-    folder: Path
+    output: Output
 
     @cached_property
     def options(self) -> dict[str, Any]:
@@ -39,8 +51,23 @@ class Batch:
             for name, value in asdict(self.steering).items()
         }
         parents = [json.loads(genome_file.dumps(parent)) for parent in self.parents]
-        output = asdict(self.output)
-        return {"kind": self.kind, "seed": self.seed, **output, **steering, "parents": parents}
+        about = {"kind": self.kind, "seed": self.seed, "output": asdict(self.output)}
+        return about | {"steering": steering, "parents": parents}
+
+    @classmethod
+    def from_options(cls, options: dict[str, Any]) -> "Batch":
+        output, steering = options["output"], options["steering"]
+        style = steering["style"]
+        palette = style["palette"] and tuple(map(tuple, style["palette"]))
+        return cls(
+            options["kind"],
+            tuple(genome_file.loads(json.dumps(parent)) for parent in options["parents"]),
+            Steering(**steering | {"style": ArtStyle(**style | {"palette": palette})}),
+            options["seed"],
+            Output(
+                **output | {"size": tuple(output["size"]), "detail": Detail(**output["detail"])}
+            ),
+        )
 
     @cached_property
     def job(self) -> str:
@@ -52,64 +79,84 @@ class Batch:
             return breeding.breed(self.parents, 1, rng, self.steering)[0]
         return breeding.draw(self.kind, 1, rng, self.steering)[0]
 
-    @cached_property
-    def _example(self) -> Genome:
-        """All items of a batch have the same files."""
-        return self.genome(0)
+    def do(self, task: Task, threads: int) -> None:
+        """The one function that every process runs, on its main thread."""
+        folder = ItemFolder(Path(task.folder), self.output, self.job)
+        if not task.sheet_items:
+            only = {folder.path / name for name in task.names}
+            finish(folder.write_item(task.number, self.genome(task.number), only, threads))
+            return
+        items = range(task.number, task.number + task.sheet_items)
+        genomes = [genome_file.load(folder.genome_path(index)) for index in items]
+        page = task.number // _SHEET_ITEMS
+        _unless_another_did(
+            self.job, folder.sheet(page), lambda: finish(folder.write_sheet(page, genomes, threads))
+        )
 
-    def paths(self, index: int) -> list[Path]:
-        """The genome file comes first."""
-        stem = f"{index:04}"
-        pictures = self.output.paths(self._example, self.folder, stem)
-        return [self.folder / f"{stem}{genome_file.GENOME_SUFFIX}", *pictures]
 
-    def write_item(self, index: int, only: Collection[Path], threads: int) -> None:
-        genome, genome_path = self.genome(index), self.paths(index)[0]
-        finish(self.output.write(genome, self.folder, f"{index:04}", only, self.job, threads))
-        if genome_path in only:
-            write_text(genome_path, genome_file.dumps(genome, job=self.job) + "\n")
+def _unless_another_did(job: str, path: Path, write: Callable[[], None]) -> None:
+    """Shards that end together write the same file, and the first tidies up beneath the others."""
+    try:
+        write()
+    except InputError:
+        if not ownership.written_by(job, path):
+            raise
+
+
+# Takes a batch, its tasks and how many they are.
+Crew = Callable[[Batch, Iterator[Task], int], Job[None]]
 
 
 def run(
     batch: Batch,
+    path: Path,
     count: int,
+    crews: tuple[Crew, Crew],
     shard: tuple[int, int] = (1, 1),
-    threads: int | None = None,
     overwrite: bool = False,
     inputs: Collection[Path] = (),
 ) -> Job[int]:
-    """Write this shard's missing items, and return how many those were."""
-    pages = [range(at, min(at + _SHEET_ITEMS, count)) for at in range(0, count, _SHEET_ITEMS)]
-    names = ["sheet.png", *(f"sheet_{page + 1}.png" for page in range(1, len(pages)))]
-    sheets, manifest = [batch.folder / name for name in names], batch.folder / "manifest.json"
+    """Write this shard's missing items, and return how many those were.
+
+    The first crew writes the items. The second writes the sheets, and must see the folder.
+    """
     image_files.open_image_io()
-    work = []
-    for index in range(shard[0] - 1, count, shard[1]):
-        if missing := ownership.still_to_write(batch.paths(index), batch.job, overwrite, inputs):
-            work.append((index, missing))
-    ownership.still_to_write([*sheets, manifest], batch.job, overwrite, inputs)
-    prepare_folder(batch.folder)
+    folder, example = ItemFolder(path.absolute(), batch.output, batch.job), batch.genome(0)
+    firsts = range(0, count, _SHEET_ITEMS)
+    sheets = [folder.sheet(page) for page in range(len(firsts))]
 
-    at_once = 1 if KINDS[batch.kind].has_model else thread_count(threads)  # Models need bpy.
-    threads_each = max(thread_count(threads) // max(min(len(work), at_once), 1), 1)
-    items = map_in_steps(lambda item: batch.write_item(*item, threads_each), work, at_once, 1.0)
-    yield from stage(items, 0, 0.95)
+    def files(index: int) -> list[Path]:
+        return folder.paths(index, example)
 
-    everything = (path for index in range(count) for path in batch.paths(index))
-    if all(ownership.written_by(batch.job, path) for path in everything):
-        for page, path in zip(pages, sheets, strict=True):
-            _write_sheet(batch, page, path, threads)
-            yield 0.95 + 0.05 * page.stop / count
-        document = {"job": batch.job, "version": VERSION, "count": count, "sheets": names}
-        document["items"] = [[path.name for path in batch.paths(index)] for index in range(count)]
-        write_text(manifest, json.dumps(document | {"options": batch.options}, indent=1) + "\n")
-    return len(work)
+    def missing(paths: Sequence[Path]) -> list[str]:
+        wanted = ownership.still_to_write(paths, batch.job, overwrite, inputs)
+        return sorted(each.name for each in wanted if not ownership.written_by(batch.job, each))
 
+    # Anything in the way is refused before anything is written.
+    mine = range(shard[0] - 1, count, shard[1])
+    lacking = np.fromiter((index for index in mine if missing(files(index))), int)
+    missing([*sheets, folder.manifest])
+    prepare_folder(folder.path)
+    remove_partial_files(folder.path, (each for index in mine for each in files(index)))
+    tasks = (Task(str(folder.path), int(index), missing(files(index))) for index in lacking)
+    yield from stage(crews[0](batch, tasks, len(lacking)), 0, 0.9)
 
-def _write_sheet(batch: Batch, page: range, path: Path, threads: int | None) -> None:
-    width, height = batch.output.size
-    shrink = min(_SHEET_CELL / max(width, height), 1)
-    cell = max(round(width * shrink), 1), max(round(height * shrink), 1)
-    genomes = [genome_file.load(batch.paths(index)[0]) for index in page]
-    sheet = rendering.contact_sheet(rendering.thumbnails(genomes, cell, threads))
-    finish(image_files.write_picture(path, sheet, {png_text.JOB_KEY: batch.job}))
+    if all(
+        ownership.written_by(batch.job, each) for index in range(count) for each in files(index)
+    ):
+        pages = [
+            Task(str(folder.path), first, sheet_items=shown)
+            for page, first in enumerate(firsts)
+            for shown in [min(count - first, _SHEET_ITEMS)]
+            if missing([sheets[page]]) or folder.items_on_sheet(page) != shown
+        ]
+        yield from stage(crews[1](batch, iter(pages), len(pages)), 0.9, 1)
+        items, more = map(files, range(count)), {"options": batch.options}
+        _unless_another_did(
+            batch.job,
+            folder.manifest,
+            lambda: folder.write_manifest(count, len(sheets), items, more),
+        )
+        remove_partial_files(folder.path, [*sheets, folder.manifest])
+    yield 1.0
+    return len(lacking)

@@ -1,15 +1,13 @@
 """Compile the kernels in another process the first time ever, so that the window stays alive."""
 
-import os
 import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 import bpy
 
 from ..evo_core import cache
-from .preferences import ADDON
+from . import launch
 
 _process: subprocess.Popen[bytes] | None = None
 _done = False
@@ -30,15 +28,7 @@ def is_done() -> bool:
 
 
 def start() -> subprocess.Popen[bytes]:
-    script = Path(__file__).with_name("compile_kernels.py")
-    # The child must find the wheels that Blender unpacked, and fill the same cache.
-    paths = {"PYTHONPATH": os.pathsep.join(sys.path), cache.VARIABLE: str(cache.home())}
-    return subprocess.Popen(
-        [sys.executable, "-P", str(script), ADDON, str(_marker())],
-        env=os.environ | paths,
-        stdin=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    )
+    return launch.start("warm_up", str(_marker()), stdin=subprocess.DEVNULL)
 
 
 def _marker() -> Path:

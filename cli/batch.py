@@ -2,6 +2,7 @@
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
 
 from ..evo_core.jobs import finish
 from ..evo_core.limits import MAX_ITEMS
@@ -16,22 +17,33 @@ def _shard(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
+def _address(text: str) -> str:
+    # Given less than a host and a port, Dask would guess them, or start a cluster of its own.
+    if not re.fullmatch(r"(\w+://)?[^\s/:][^\s/]*:[0-9]{1,5}", text.strip()):
+        raise ArgumentTypeError(f"needs an address such as tcp://host:8786, not {text!r}")
+    return text.strip()
+
+
 def describe(command: ArgumentParser) -> None:
     add = command.add_argument
     add("--count", type=whole(1, MAX_ITEMS), default=15, metavar="N", help="default 15")
     add("--shard", type=_shard, default=(1, 1), metavar="I/N", help="do one part")
+    add("--scheduler", type=_address, metavar="ADDR", help="make the items on this Dask cluster")
     add_output(command, 512)
     add_steering(command)
 
 
 def run(options: Namespace) -> None:
-    from ..blender_data import batches
+    from ..blender_data import batches, cluster, crews
 
+    here = partial(crews.on_every_core, threads=options.threads)
+    there = partial(cluster.on_cluster, address=options.scheduler)
     job = batches.run(
-        batches.Batch(*read_steering(options), options.seed, read_output(options), options.out),
+        batches.Batch(*read_steering(options), options.seed, read_output(options)),
+        options.out,
         options.count,
+        (here if options.scheduler is None else there, here),
         options.shard,
-        options.threads,
         options.overwrite,
         options.parents,
     )

@@ -34,7 +34,7 @@ __all__ = [
     "to_formula",
 ]
 
-VERSION = "0.1.0"
+VERSION = "1.0.0"
 
 
 def __getattr__(name: str) -> Any:

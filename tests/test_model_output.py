@@ -105,21 +105,22 @@ def test_a_live_cppn_follows_its_keyframed_latent_values(scene, family, tmp_path
     scene.evoloom.kind = "cppn"
     scene.evoloom.cppn.depth, scene.evoloom.cppn.width, scene.evoloom.cppn.family = 3, 8, family
     ops.randomize(seed=2)
-    scene.evoloom.cppn.zoom = 3  # Smooth enough for a few samples.
     plane = only_a_plane()
     top_view(48)
-    scene.cycles.samples = 8
+    scene.cycles.samples, scene.cycles.filter_width = 1, 0.01
     ops.apply(method="LIVE")
     tree = plane.active_material.node_tree
-    tree.links.new(tree.nodes["Pattern"].outputs["Base Color"], tree.get_output_node("ALL").inputs[0])
+    tree.links.new(
+        tree.nodes["Pattern"].outputs["Base Color"], tree.get_output_node("ALL").inputs[0]
+    )
     latent = tree.nodes["Pattern"].inputs["Latent 3"]
     for frame, value in ((1, 0.0), (10, 2.0)):
         latent.default_value = value
         latent.keyframe_insert("default_value", frame=frame)
     scene.frame_set(10)
-    before = render(active_genome(), 48)[..., :3]
+    before = render(active_genome(), 48, 1)[..., :3]
     scene.evoloom.cppn.latent[2] = 2.0
-    seen, after = cycles_picture(tmp_path), render(active_genome(), 48)[..., :3]
+    seen, after = cycles_picture(tmp_path), render(active_genome(), 48, 1)[..., :3]
     assert np.abs(seen - after).mean() < 0.01 < 0.02 < np.abs(seen - before).mean()
 
 

@@ -106,15 +106,15 @@ class ShipKind(ModelKind[Ship]):
         colors = (
             to_oklab(np.array([livery.color, livery.accent, livery.glow]))
             * (1, 2.5, 2.5)
-            * [[0.7], [0.45], [0.1]]
+            * [[0.5], [0.3], [0.08]]
         )
         features = np.concatenate([0.95 * shapes[0], 0.75 * shapes[1], colors.ravel()])
         fore, aft = above[:, : _LOOK_SIDE // 3].sum(), above[:, -2 * _LOOK_SIDE // 3 :].sum() / 2
         flaws = (
-            2 * high[0] / length / 1.25,  # Far wider than long.
+            2 * high[0] / length / 1.1,  # Far wider than long.
             (high[2] - low[2]) / length / 0.5,
             float(above.mean()) / 0.4,  # A slab.
-            float(fore / (aft + 1)) / 0.95,  # The nose is heavier than the tail.
+            float(fore / (aft + 1)) / 0.85,  # The nose is heavier than the tail.
         )
         return Look(features.astype(np.float32), math.sqrt(0.5), max(flaws))
 

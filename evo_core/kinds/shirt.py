@@ -45,7 +45,7 @@ class Shirt:
     def print_at(self, x: Value, y: Value) -> Bloom:
         """The print fills -1..1. Each point is carried into the one flower that may cover it."""
         if self.layout == "badge":
-            x, y = (x - 0.66) * 3.2, (y - 0.64) * 3.2
+            x, y = (x - 0.6) * 2.6, (y - 0.58) * 2.6
         elif self.layout == "trio":
             x, y = _nearest(x, y, ((-0.33, 0.32, 0.66), (0.52, -0.3, 0.47), (-0.22, -0.66, 0.33)))
         elif self.layout == "wreath":
@@ -111,12 +111,11 @@ class ShirtKind(ModelKind[Shirt]):
 
     def look(self, genome: Shirt) -> Look:
         printed = flower.KIND.look(genome.flower)
-        ink, cloth = palettes.to_oklab(
-            np.array([genome.flower.paint.palette[-1][1:], genome.cloth])
-        )
+        outer = [stop[1:] for stop in genome.flower.paint.palette[-2:]]
+        *inks, cloth = palettes.to_oklab(np.array([*outer, genome.cloth]))
         layout = [0.35 * (genome.layout == each) for each in PRINT_LAYOUTS]
         features = np.concatenate([0.7 * printed.features, cloth * (1.1, 3, 3), layout])
-        lost_on_cloth = 0.2 / (float(np.linalg.norm(ink - cloth)) + 1e-6)
+        lost_on_cloth = 0.23 / (float(np.linalg.norm(np.mean(inks, axis=0) - cloth)) + 1e-6)
         return Look(features.astype(np.float32), printed.contrast, max(printed.flaw, lost_on_cloth))
 
     def portrait(

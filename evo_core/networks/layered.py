@@ -90,9 +90,7 @@ class Layered:
         for at, layer in enumerate(self.layers):
             is_last = at == self.depth
             here = (
-                list(OUTPUTS)
-                if is_last
-                else [PER_LAYER * (at + 1) + k for k in range(self.width)]
+                list(OUTPUTS) if is_last else [PER_LAYER * (at + 1) + k for k in range(self.width)]
             )
             for marking, (bias, *weights) in zip(here, layer.T.tolist(), strict=True):
                 neurons.append(Neuron(marking, "sigmoid" if is_last else "tanh", bias))

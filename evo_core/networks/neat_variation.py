@@ -6,7 +6,19 @@ from collections.abc import Callable, Iterable
 from ..arrays import Rng
 from ..genomes.tree_growth import pick
 from ..steering import LATENTS, Steering
-from .neat import FIRST_HASHED, PER_LAYER, INPUTS, OUTPUTS, RADIUS, Link, Neat, Neuron, X, Y, marking_of
+from .neat import (
+    FIRST_HASHED,
+    INPUTS,
+    OUTPUTS,
+    PER_LAYER,
+    RADIUS,
+    Link,
+    Neat,
+    Neuron,
+    X,
+    Y,
+    marking_of,
+)
 
 # Beyond any layers that it began as, a network grows this far, so a long run never slows down.
 NEURON_BUDGET, LINK_BUDGET = 96, 360

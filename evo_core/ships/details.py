@@ -128,7 +128,7 @@ def grow(ship: Ship, parts: Sequence[Part], heights: Heights, share: float = 1.0
     is_lit = (
         ~is_busy
         & is_side
-        & (0.6 * lit + 0.4 * luck + deck > 1.5 - 0.85 * share)
+        & (0.6 * lit + 0.4 * luck + deck > 1.25 + 5 * genes.grain - 0.85 * share)
         & (cells.sizes[1] > 0.02)
     )
     is_lit &= (cells.paints != ACCENT) & ("windows" in genes.parts)
@@ -166,7 +166,9 @@ def _windows(cells: _Cells, grain: float) -> Part:
     tall = 0.8 * grain**2 + 0.0006  # Far smaller on a large ship, which is what tells its size.
     cells = cells.inset(0.06 * grain)
     width, length = cells.sizes
-    panes = cells.split(np.minimum(width // (5 * tall), 2), np.minimum(length // (3 * tall), 5))
+    panes = cells.split(
+        np.minimum(width // (5 * tall), 1 + (grain < 0.07)), np.minimum(length // (3 * tall), 5)
+    )
     panes = panes.where(lots(panes.keys, 5) < 0.78)
     half = np.minimum(0.5 * tall / panes.sizes[0], 0.4)
     return panes.within(0.5 - half, 0.5 + half, 0.2, 0.8).slabs(0.0007, WINDOW, chamfer=False)

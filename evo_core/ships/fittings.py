@@ -15,8 +15,8 @@ from .surfaces import Surface
 _COCKPIT, _BRIDGE, _CARGO, _TURRETS, _ANTENNAE, _INTAKES, _POD = range(7)
 
 _MAST = (
-    (-1.5, 1, DARK), (1.2, 0.8, DARK), (1.5, 0.4, DARK), (6, 0.34, DARK), (6.2, 0.18, DARK),
-    (11, 0.14, WINDOW), (11.5, 0.2, WINDOW),
+    (-1.5, 1, DARK), (1.2, 0.8, DARK), (1.5, 0.55, SHADE), (6, 0.45, DARK), (6.2, 0.3, SHADE),
+    (9.5, 0.24, WINDOW), (9.9, 0.28, WINDOW),
 )  # fmt: skip
 _DISH = (
     (-0.5, 0.14, SHADE), (0, 0.5, HULL), (0.35, 1, SHADE), (0.4, 0.94, SHADE), (0.12, 0.4, DARK),
@@ -49,7 +49,7 @@ class Fittings:
 
     def _cockpit(self) -> None:
         wish, hull = self.answers.about(_COCKPIT), self.hull
-        length = 2.3 * self.genes.grain * math.exp(0.2 * wish[0])
+        length = (0.02 + 2.2 * self.genes.grain) * math.exp(0.2 * wish[0])
         start = -0.47 + self.ship.hull.nose * (0.3 + 0.14 * wish[1])
         places = np.array([0, 0.3, 0.33, 0.66, 0.69, 1, 1.45])
         swell = np.array([0.12, 0.82, 0.86, 1, 1, 0.9, 0.25])
@@ -73,7 +73,7 @@ class Fittings:
         """Decks that shrink as they rise, under a wide head with a band of windows."""
         wish = self.answers.about(_BRIDGE)
         is_forward = bool({"containers", "tanks"} & self.genes.parts) and wish[0] < 0.3
-        y = -0.33 if is_forward else 0.2 + 0.12 * wish[0] + 0.1 * (self.ship.hull.waist > 0.4)
+        y = -0.29 if is_forward else 0.2 + 0.12 * wish[0] + 0.1 * (self.ship.hull.waist > 0.4)
         y = min(y, 0.33)
         width, _, z = self.hull.at(y)
         top = float(Surface(self.structure).landings(np.array([[1e-4, y]]))[0][0, 2])
@@ -134,39 +134,41 @@ class Fittings:
         """Stacks of containers, each run through by a rack."""
         wish = self.answers.about(_CARGO)
         end = 0.04 if "tanks" in self.genes.parts else 0.23
-        ys, pitch = self._bays(-0.22, end, round((end + 0.22) / (0.105 + 0.025 * wish[0])))
+        ys, pitch = self._bays(-0.2, end, round((end + 0.2) / (0.15 + 0.035 * wish[0])))
         size, columns, rows = (
-            0.024 * math.exp(0.35 * wish[1]),
-            1 + (wish[2] > -0.2) + (wish[2] > 0.65),
+            0.023 * math.exp(0.25 * wish[1]),
+            1 + (wish[2] > -0.2) + (wish[2] > 0.65 and wish[3] < 0.3),
             1 + (wish[3] > -0.6 or wish[1] < 0.4) + (wish[3] > 0.3),
         )
         width, _, z = self.hull.at(0.02)
-        xs = 0.55 * min(width, 0.04) + size * (1 + 2.12 * np.arange(columns))
-        zs = z + 2.12 * size * (np.arange(rows) - (rows - 1) / 2)
+        xs = 0.55 * min(width, 0.04) + size * (1.25 + 2.2 * np.arange(columns))
+        zs = z + 2.2 * size * (np.arange(rows) - (rows - 1) / 2)
         bay, column, row = np.indices((len(ys), columns, rows)).reshape(3, -1)
         fill = self.answers.along(_CARGO, (bay + 0.5) / len(ys))[3] - 0.5 * column
-        stacks = kit.block(size, 0.465 * pitch, size, HULL, 0.16).moved(
+        stacks = kit.block(size, 0.44 * pitch, size, HULL, 0.1).moved(
             np.column_stack([xs[column], ys[bay], zs[row]])
         )
-        colors = np.array([ACCENT, ACCENT, HULL, SHADE, SHADE])[
-            (5 * kit.lots(bay, column, row, round(wish[4] * 2) + 2)).astype(int)
+        colors = np.array([ACCENT, ACCENT, ACCENT, SHADE, SHADE])[
+            (5 * kit.lots(bay, (column + row) // 2, round(wish[4] * 2) + 2)).astype(int)
         ]
         paints = stacks.paints + colors[:, np.newaxis, np.newaxis]
-        ribs = kit.block(1.05 * size, 0.05 * pitch, 1.05 * size, DARK, 0.2)
+        ribs = kit.block(1.07 * size, 0.016 * pitch, 1.07 * size, SHADE, 0.3)
         kept = (fill > -0.9) | (column == 0)
         for number, y in enumerate(ys):
             reach = xs[column[kept & (bay == number)].max()] + 0.3 * size
-            rack = kit.block(reach, 0.06 * pitch, zs[-1] - z + 0.6 * size, DARK)
-            self.parts.append(rack.moved([(0, y + side * 0.27 * pitch, z) for side in (-1, 1)]))
+            rack = kit.block(reach, 0.04 * pitch, zs[-1] - z + 0.6 * size, DARK)
+            self.parts.append(rack.moved([(0, y + side * 0.18 * pitch, z) for side in (-1, 1)]))
         self.parts += [
             stacks._replace(paints=paints, caps=paints[:, :2, 0]).only(kept).paired(),
-            ribs.moved(stacks.rings[kept].mean(axis=(1, 2))).paired(),
+            ribs.moved([(0, each * pitch, 0) for each in (-0.36, 0, 0.36)])
+            .moved(stacks.rings[kept].mean(axis=(1, 2)))
+            .paired(),
         ]
 
     def _tanks(self) -> None:
         wish = self.answers.about(_CARGO)
-        start = 0.05 if "containers" in self.genes.parts else -0.22
-        radius = 0.042 * math.exp(0.4 * wish[5])
+        start = 0.05 if "containers" in self.genes.parts else -0.2
+        radius = 0.039 * math.exp(0.3 * wish[5])
         ys, pitch = self._bays(
             start, 0.23, max(round((0.23 - start) / (radius * (3.6 + 1.4 * wish[6]))), 1)
         )

@@ -31,8 +31,8 @@ _WIDEST, _TALLEST = 0.25, 0.19
 
 _NOZZLE = (
     (-1.6, 0.9, DARK), (0.15, 0.9, SHADE), (0.2, 1, SHADE), (0.75, 1, DARK), (0.82, 0.8, DARK),
-    (1.0, 0.8, SHADE), (1.32, 0.92, ENGINE), (1.52, 0.97, DARK), (1.72, 1, DARK),
-    (1.72, 0.88, DARK), (1.42, 0.74, ENGINE), (1.42, 0.34, DARK), (1.95, 0.1, DARK),
+    (1.0, 0.8, SHADE), (1.4, 0.92, ENGINE), (1.72, 0.98, DARK), (1.9, 1, DARK),
+    (1.9, 0.88, DARK), (1.6, 0.74, ENGINE), (1.6, 0.34, DARK), (2.1, 0.1, DARK),
 )  # fmt: skip
 
 
@@ -94,10 +94,12 @@ class Hulls:
         # Each segment sees the network mostly from its own middle, so neighbors differ in size.
         wide, tall, lift, _ = self.answers.along(topic, (0.6 * places + 0.4 * middles).ravel())
         joints = self.answers.along(topic, bounds[1:-1])[3]
+        # Only the strongest two become dark joints: more would make it a grub.
+        joints -= (joints > 0) * (np.argsort(np.argsort(-joints)) > 1) * (joints + 0.1)
         places = places.ravel()
         taper = nose[1] + (1 - nose[1]) * np.minimum(places / nose[0], 1) ** 0.8
         pinch = 1 - waist * np.clip(2.2 - np.abs(middles.repeat(2) - 0.52) * 6.5, 0, 1)
-        calm = play * np.minimum(0.35 + places * 2.5, 1) * (1 - 0.6 * (1 - pinch))
+        calm = play * np.minimum(0.2 + places * 2.2, 1) * (1 - 0.6 * (1 - pinch))
         width = size[0] * taper * pinch * np.exp(np.round(wide * calm / _STEP) * _STEP)
         height = size[1] * taper**0.8 * pinch * np.exp(np.round(tall * calm * 0.75 / _STEP) * _STEP)
         width, height = _WIDEST * np.tanh(width / _WIDEST), _TALLEST * np.tanh(height / _TALLEST)
@@ -281,8 +283,12 @@ class Hulls:
     def _engines(self, stern: Body) -> None:
         y, width, height, z = stern.stations[-1]
         wish = self.answers.about(_ENGINES)
-        rows = 2 if self.genes.segments + 2.5 * wish[0] > 8.2 or height > 1.5 * width else 1
-        columns = min(max(round(rows * width / height * (0.95 + 0.3 * wish[1])), 1), 5)
+        rows = (
+            2
+            if (self.genes.segments + 2.5 * wish[0] > 9.2 and height > 0.06) or height > 1.5 * width
+            else 1
+        )
+        columns = min(max(round(rows * width / height * (0.85 + 0.3 * wish[1])), 1), 4)
         radius = min(width / columns, height / rows, 0.07) * (1.02 if rows == 1 else 0.94)
         xs = (np.arange(columns) - (columns - 1) / 2) * max(2.12 * radius, 1.7 * width / columns)
         zs = z + (np.arange(rows) - (rows - 1) / 2) * 2.12 * radius

@@ -39,9 +39,9 @@ _CLASSES = {
     "fighter": _Class(
         (11, 22),
         {
-            "breadth": (0.06, 0.105), "depth": (0.042, 0.062), "nose": (0.42, 0.75),
-            "bluntness": (0.1, 0.28), "waist": (0, 0.1), "segments": (4.5, 6.4),
-            "span": (0.2, 0.4), "chord": (0.26, 0.48), "sweep": (-0.25, 0.85),
+            "breadth": (0.07, 0.11), "depth": (0.048, 0.068), "nose": (0.42, 0.75),
+            "bluntness": (0.14, 0.3), "waist": (0, 0.1), "segments": (4.5, 6.4),
+            "span": (0.18, 0.35), "chord": (0.26, 0.48), "sweep": (-0.25, 0.85),
             "engine_size": (0.036, 0.056), "grain": (0.085, 0.11), "clutter": (0.2, 0.5),
             "armament": (0, 0.3),
         },
@@ -57,13 +57,13 @@ _CLASSES = {
         {
             "breadth": (0.1, 0.15), "depth": (0.075, 0.11), "nose": (0.25, 0.42),
             "bluntness": (0.3, 0.5), "waist": (0, 0.15), "segments": (4, 6.4),
-            "span": (0.12, 0.26), "chord": (0.25, 0.45), "sweep": (0, 0.9),
+            "span": (0.15, 0.28), "chord": (0.25, 0.45), "sweep": (0, 0.9),
             "engine_size": (0.05, 0.072), "grain": (0.085, 0.11), "clutter": (0.2, 0.55),
             "armament": (0, 0.3),
         },
         {
-            "spine": 0.45, "keel": 0.3, "sponsons": 0.35, "engine_block": 0.15, "wings": 0.95,
-            "second_wings": 0.1, "canards": 0.25, "winglets": 0.5, "fins": 0.65, "nacelles": 0.8,
+            "spine": 0.45, "keel": 0.3, "sponsons": 0.35, "engine_block": 0.15, "wings": 1,
+            "second_wings": 0.1, "canards": 0.25, "winglets": 0.5, "fins": 0.8, "nacelles": 0.8,
             "ring": 0.06, "cockpit": 1, "intakes": 0.2, "turrets": 0.2, "antennae": 0.4,
             "plates": 1, "machinery": 1, "windows": 0.9,
         },
@@ -71,15 +71,17 @@ _CLASSES = {
     "freighter": _Class(
         (70, 240),
         {
-            "breadth": (0.065, 0.1), "depth": (0.052, 0.075), "nose": (0.11, 0.2),
-            "bluntness": (0.3, 0.55), "waist": (0.5, 0.7), "segments": (7, 9.4),
+            "breadth": (0.065, 0.1), "depth": (0.052, 0.075), "nose": (0.17, 0.26),
+            "bluntness": (0.16, 0.34), "waist": (0.5, 0.7), "segments": (7, 9.4),
             "span": (0.08, 0.17), "chord": (0.1, 0.16), "sweep": (0.2, 0.9),
             "engine_size": (0.032, 0.05), "grain": (0.05, 0.065), "clutter": (0.45, 0.8),
             "armament": (0, 0.25),
         },
         {
-            "keel": 0.15, "hammerhead": 0.25, "engine_block": 0.7, "wings": 0.55,
-            "second_wings": 0.35, "fins": 0.2, "nacelles": 1, "radiators": 0.4, "ring": 0.15,
+            "keel": 0.15, "sponsons": 0.2, "hammerhead": 0.06, "engine_block": 0.8,
+            "wings": 0.55,
+            "second_wings": 0.35, "fins": 0.2, "nacelles": 1, "radiators": 0.3, "ring": 0.1,
+            "cockpit": 0.85,
             "bridge": 1, "containers": 0.72, "tanks": 0.35, "turrets": 0.2, "antennae": 0.9,
             "plates": 1, "machinery": 1, "windows": 1,
         },
@@ -105,8 +107,8 @@ _CLASSES = {
 _LIVERIES = (
     "d2d3cf b5422e 40b4ff", "d2d3cf d4832a 40b4ff", "d3d7db 2b5fa8 ff8a30", "9aa1a8 d1a836 50c8ff",
     "8b949c a82a24 ff7028", "69717b d9822f 40d0ff", "c9bfa5 9c3f22 50e0d0", "737d5e e3d9b8 ff9a30",
-    "4f6884 e6e6e0 60d0ff", "963a30 dcd7ca ffb040", "c9a23e 4a5059 50b8ff", "cfd6d4 2f7f7c 50ffc8",
-    "5c606b a8b045 90ff50", "b8bcc4 5a4a8a c070ff", "b56a38 ded9cc 48c0ff", "5f8a8c e9c46a ff8040",
+    "5c7896 e6e6e0 60d0ff", "963a30 dcd7ca ffb040", "c9a23e 4a5059 50b8ff", "cfd6d4 2f7f7c 50ffc8",
+    "70747f b0b84e 90ff50", "b8bcc4 5a4a8a c070ff", "b56a38 ded9cc 48c0ff", "5f8a8c e9c46a ff8040",
 )  # fmt: skip
 
 

@@ -75,10 +75,10 @@ class Wings:
         y = min(0.19 + 0.17 * wish[2], 0.41 - chord / 2)
         width, height, z = self.hull.at(y)
         sweep = genes.sweep + 0.3 * wish[3]
-        # A swept wing may trail behind the engines, but not so far that the ship has two noses.
-        sweep = min(sweep, (0.56 - y) / (span + 0.5 * width))
+        # Wings that reach far ahead or far behind would give the ship a second nose.
+        sweep = min(max(sweep, -(y + 0.02) / (span + width)), (0.56 - y) / (span + 0.5 * width))
         plan = self._plan(_PLAN, 0.7 * width, span, chord, sweep, 0.2 if doubled else 0.75)
-        thickness = min(0.1 + 0.012 / span, 1.1 * height / chord)
+        thickness = min(0.115 + 0.012 / span, 1.1 * height / chord)
         rolls = [0.33 * wish[4] - 0.08]
         if doubled:
             rolls = [-0.36 - 0.14 * wish[4], 0.36 + 0.14 * wish[5]]

@@ -1,0 +1,197 @@
+"""Batches in several processes: workers, shards, kills and a real Dask cluster."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import tracemalloc
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+from helpers import snapshot
+
+from evoloom import cli
+from evoloom.blender_data import batches, crews, worker
+from evoloom.blender_data.exports import Output
+from evoloom.evo_core.jobs import finish
+from evoloom.evo_core.steering import Steering
+
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="written for POSIX signals")
+COUNT = 70
+BATCH = ["batch", "--kind", "material", "--count", str(COUNT), "--size", "32", "--seed", "3"]
+
+
+@pytest.fixture(scope="module")
+def single_run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("single")
+    assert cli.main([*BATCH, "--out", str(folder), "--threads", "1"]) == 0
+    return snapshot(folder)
+
+
+@pytest.fixture
+def start():
+    """Start a Python process, which ends with the test, as do its children."""
+    started = []
+
+    def start(*arguments, **options):
+        command = [sys.executable, *map(str, arguments)]
+        started.append(subprocess.Popen(command, start_new_session=True, **options))
+        return started[-1]
+
+    yield start
+    for process in started:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+
+
+def evoloom(*arguments):
+    return "-c", "import sys, evoloom.cli; sys.exit(evoloom.cli.script())", *arguments
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+
+
+def items_in(folder):
+    return len(list(folder.glob("*.genome.json")))
+
+
+def test_shards_at_once_give_a_single_runs_files(single_run, start, tmp_path):
+    shards = [start(*evoloom(*BATCH, "--out", tmp_path, "--shard", f"{k}/3")) for k in (1, 2, 3)]
+    assert [each.wait(120) for each in shards] == [0, 0, 0]
+    assert snapshot(tmp_path) == single_run
+
+
+def test_a_killed_batch_finishes_only_what_is_missing(single_run, start, tmp_path):
+    command = [*BATCH, "--out", str(tmp_path), "--overwrite", "--threads", "1"]
+    for done in (3, 20):
+        process = start(*evoloom(*command))
+        wait_for(lambda n=done: items_in(tmp_path) > n and any(tmp_path.glob(".*.part")))
+        process.kill()
+        process.wait()
+    whole = {name: content for name, content in snapshot(tmp_path).items() if name[0] != "."}
+    assert whole.items() < single_run.items()
+    times = {name: (tmp_path / name).stat().st_mtime_ns for name in whole}
+    (tmp_path / ".mine.part").write_bytes(b"x")
+    assert cli.main(command) == 0
+    assert snapshot(tmp_path) == single_run | {".mine.part": b"x"}
+    assert times == {name: (tmp_path / name).stat().st_mtime_ns for name in whole}
+
+
+@pytest.mark.parametrize(
+    ("kind", "dies"), [("material", False), ("material", True), ("ship", False)]
+)
+def test_worker_processes_write_the_same_bytes(kind, dies, tmp_path, monkeypatch):
+    batch = batches.Batch(kind, (), Steering(), 0, Output((16, 16), texture_size=32))
+    asked, ask = [], worker.Worker.ask
+
+    def counting(self, **request):
+        if "task" in request:
+            asked.append(request["task"])
+            if dies:
+                self._process.kill()
+        ask(self, **request)
+
+    def crew(batch, tasks, count):
+        for done in crews.on_every_core(batch, tasks, count, threads=2):
+            if count > 1 and done > 1 / count:  # Leave the worker something to do.
+                wait_for(lambda: asked)
+            yield done
+
+    def alone(batch, tasks, count):
+        return crews.on_every_core(batch, tasks, count, threads=1)
+
+    monkeypatch.setattr(crews, "_START_SECONDS", 1e-6)
+    monkeypatch.setattr(worker.Worker, "ask", counting)
+    for name, chosen in (("alone", alone), ("shared", crew)):
+        assert finish(batches.run(batch, tmp_path / name, 4, (chosen, alone))) == 4
+    assert asked and snapshot(tmp_path / "shared") == snapshot(tmp_path / "alone")
+    assert not [each for each in psutil.Process().children() if "launch.py" in str(each.cmdline())]
+
+
+def test_workers_end_when_their_batch_is_killed(start, tmp_path):
+    process = start(*evoloom(*BATCH, "--count", "5000", "--out", tmp_path, "--threads", "2"))
+    wait_for(lambda: psutil.Process(process.pid).children() and items_in(tmp_path) > 3)
+    (child,) = psutil.Process(process.pid).children()
+    process.kill()
+    wait_for(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+    assert items_in(tmp_path) < 5000
+
+
+def test_planning_a_batch_keeps_nothing_for_each_item(tmp_path):
+    batch, peaks = batches.Batch("art", (), Steering(), 0, Output((8, 8))), []
+
+    def skipping(batch, tasks, count):
+        assert sum(1 for _ in tasks) == count
+        yield 1.0
+
+    for count in (10, 500, 5000):
+        tracemalloc.start()
+        finish(batches.run(batch, tmp_path, count, (skipping, skipping)))
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[2] < peaks[1] + 500_000
+
+
+def test_a_dask_cluster_that_loses_a_worker_gives_the_same_files(single_run, start, tmp_path):
+    out, contact = tmp_path / "out", tmp_path / "scheduler.json"
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    options = {"cwd": tmp_path, "stderr": subprocess.DEVNULL}
+    start(
+        "-m",
+        "distributed.cli.dask_scheduler",
+        *local,
+        "--port",
+        "0",
+        "--scheduler-file",
+        contact,
+        **options,
+    )
+    wait_for(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
+    address = json.loads(contact.read_text())["address"]
+    assert address.startswith("tcp://127.0.0.1:")
+    workers = [
+        start(
+            "-m",
+            "distributed.cli.dask_worker",
+            address,
+            *local,
+            "--nthreads",
+            "1",
+            "--no-nanny",
+            **options,
+        )
+        for _ in range(2)
+    ]
+    client = start(*evoloom(*BATCH, "--out", out, "--scheduler", address))
+    wait_for(
+        lambda: items_in(out) > 8 and all(psutil.Process(each.pid).children() for each in workers)
+    )
+    workers[0].kill()
+    assert items_in(out) < COUNT
+    assert client.wait(180) == 0
+    assert snapshot(out) == single_run
+
+
+def test_a_missing_scheduler_or_dask_is_named(tmp_path, capsys, monkeypatch):
+    from evoloom.blender_data import cluster
+
+    command = [*BATCH, "--out", str(tmp_path), "--scheduler"]
+    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.3)
+    with socket.socket() as unheard:  # Bound, so that the port is ours, but not listening.
+        unheard.bind(("127.0.0.1", 0))
+        assert cli.main([*command, f"tcp://127.0.0.1:{unheard.getsockname()[1]}"]) == 2
+    assert "no Dask scheduler answers" in capsys.readouterr().err
+    assert cli.main([*command, " "]) == 2
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert cli.main([*command, "tcp://127.0.0.1:1"]) == 2
+    assert "[dask] extra" in capsys.readouterr().err and not any(Path(tmp_path).iterdir())
