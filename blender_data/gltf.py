@@ -37,5 +37,8 @@ def write(objects: Sequence[bpy.types.Object], path: Path, job: str = "") -> Non
             )
             with replacing(path) as temporary:
                 temporary.write_bytes(exported.read_bytes())
+    except RuntimeError as error:  # The exporter reports its whole traceback.
+        lines = [line for line in str(error).splitlines() if "Error" in line]
+        raise InputError(f"{path}: {lines[-1] if lines else error}") from None
     finally:
         bpy.data.scenes.remove(scene)

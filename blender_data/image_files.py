@@ -13,8 +13,8 @@ import numpy as np
 from ..evo_core.arrays import Floats
 from ..evo_core.color import decode_srgb, encode_srgb
 from ..evo_core.errors import InputError
+from ..evo_core.formats import png_text
 from ..evo_core.formats.files import replacing
-from ..evo_core.formats.png_text import JOB_KEY
 from ..evo_core.jobs import Job, map_at_once
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".exr")
@@ -73,7 +73,7 @@ def writing(
 
         yield write_rows
         for writer in writers:
-            writer.check(writer.output.close())
+            writer.finish()
 
 
 def write_picture(
@@ -105,6 +105,7 @@ class _Writer:
         check_suffix(file.path)
         oiio = open_image_io()
         suffix = file.path.suffix.lower()
+        self.temporary = temporary
         self.file, self.is_exr, self.rows_written = file, suffix == ".exr", 0
         exr_type = "float" if file.is_data else "half"
         spec = oiio.ImageSpec(*size, file.channels, exr_type if self.is_exr else f"uint{file.bits}")
@@ -119,11 +120,15 @@ class _Writer:
             spec.attribute("png:filter", 32)
             for key, text in file.notes.items():
                 spec.attribute(key, text)
-        elif self.is_exr and JOB_KEY in file.notes:
-            spec.attribute(JOB_KEY, file.notes[JOB_KEY])
+        elif self.is_exr and png_text.JOB_KEY in file.notes:
+            spec.attribute(png_text.JOB_KEY, file.notes[png_text.JOB_KEY])
         elif suffix in (".jpg", ".jpeg"):
             spec.attribute("compression", "jpeg:95")
             spec.attribute("jpeg:subsampling", "4:4:4")
+            # On a full disk the JPEG library would end the process, so try for the room first.
+            with temporary.open("wb") as trial:
+                for _ in range(size[1] + 1):
+                    trial.write(bytes(3 * size[0] + 2048))
         self.output = oiio.ImageOutput.create(suffix[1:])
         handles.callback(self.output.close)
         self.check(self.output.open(str(temporary), spec))
@@ -141,6 +146,18 @@ class _Writer:
                 band[..., channel] = plane if file.is_data or channel == 3 else decode_srgb(plane)
         self.rows_written += len(band)
         self.check(self.output.write_scanlines(top, self.rows_written, 0, band))
+
+    def finish(self) -> None:
+        """On a full disk, OpenImageIO cuts some formats short without a word."""
+        self.check(self.output.close())
+        if self.file.path.suffix.lower() == ".png":
+            is_whole = png_text.is_whole(self.temporary)  # Far quicker than decoding it.
+        else:
+            written = open_image_io().ImageBuf(str(self.temporary))
+            is_whole = written.read(force=True) and not written.has_error
+            written.geterror()
+        if not is_whole:
+            raise InputError(f"{self.file.path}: it could not be written whole; is the disk full?")
 
     def check(self, succeeded: bool) -> None:
         if not succeeded:

@@ -11,7 +11,7 @@ import tempfile
 from contextlib import suppress
 from typing import Any
 
-from ..evo_core.errors import InputError
+from ..evo_core.errors import EXPECTED, InputError, described
 from . import launch
 
 # Blender writes to the same stream.
@@ -65,8 +65,8 @@ def main() -> None:
                 batch.genome(0)  # Loads the kernels, so that it takes no task before it is quick.
             else:
                 batch.do(Task(*request["task"]), request["threads"])
-        except InputError as error:
-            problem = str(error)
+        except EXPECTED as error:
+            problem = described(error)
         with suppress(BrokenPipeError):
             print(_PREFIX + json.dumps(problem), flush=True)
     os._exit(0)

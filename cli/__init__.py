@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 
-from ..evo_core.errors import InputError
+from ..evo_core.errors import EXPECTED, InputError, described
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -13,14 +13,13 @@ def main(arguments: Sequence[str]) -> int:
     try:
         options = parser().parse_args(arguments)
         options.run(options)
-    except InputError as error:
-        print(f"evoloom: {' '.join(str(error).splitlines())}", file=sys.stderr)
-        return 2
+    except EXPECTED as error:
+        print(f"evoloom: {described(error)}", file=sys.stderr)
+        return 2 if isinstance(error, InputError) else 1
     except SystemExit as stop:  # After --help or --version.
         return 1 if stop.code else 0
-    except (KeyboardInterrupt, MemoryError) as error:
-        cause = "out of memory" if isinstance(error, MemoryError) else "stopped"
-        print(f"evoloom: {cause}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("evoloom: stopped", file=sys.stderr)
         return 1
     return 0
 

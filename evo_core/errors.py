@@ -8,6 +8,18 @@ class InputError(ValueError):
     """Something that the user can put right. The message names it and the cause."""
 
 
+def described(error: InputError | OSError | MemoryError) -> str:
+    if isinstance(error, MemoryError):
+        return "there is not enough memory; try a smaller size"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return " ".join(str(error).splitlines())
+
+
+# What goes wrong through no fault of the program, and is told in one line.
+EXPECTED = (InputError, OSError, MemoryError)
+
+
 @contextmanager
 def blame(subject: object) -> Iterator[None]:
     """Put the name of a file or option before whatever goes wrong with it."""

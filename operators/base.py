@@ -8,7 +8,7 @@ import bpy
 from bpy.types import Context, Event
 
 from ..blender_data import preferences, previews
-from ..evo_core.errors import InputError
+from ..evo_core.errors import EXPECTED, InputError, described
 from ..evo_core.kinds import KINDS
 
 Status = set[str]
@@ -46,10 +46,8 @@ class Operator(bpy.types.Operator):
     def reporting(self, work: Callable[[], Status | None]) -> Status:
         try:
             return work() or {"FINISHED"}
-        except InputError as error:
-            self.report({"ERROR"}, str(error))
-        except MemoryError:
-            self.report({"ERROR"}, "There is not enough memory; try a smaller size")
+        except EXPECTED as error:
+            self.report({"ERROR"}, described(error))
         return {"CANCELLED"}
 
 

@@ -30,6 +30,13 @@ def read_text(path: Path, key: str) -> bytes | None:
     raise InputError("the PNG file is cut short")
 
 
+def is_whole(path: Path) -> bool:
+    try:
+        return read_text(path, "") is None
+    except InputError:
+        return False
+
+
 def _inflate(packed: bytes) -> bytes:
     try:
         return zlib.decompressobj().decompress(packed, MAX_FILE_BYTES + 1)

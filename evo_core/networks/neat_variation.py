@@ -214,12 +214,17 @@ def between(first: Neat, second: Neat, share: float) -> Neat:
     """The first at 0 and the second at 1. Shared genes glide; the others fade in or out."""
     place = {neuron.marking: at for at, neuron in enumerate(first.neurons)}
     # A neuron is shared if its activation and its place in one common order are.
-    shared = set(INPUTS)
+    sources: dict[int, list[int]] = {neuron.marking: [] for neuron in second.neurons}
+    for link in second.links:
+        sources[link.target].append(link.source)
+    # The last place, in the first, of any shared neuron at or before each of the second's.
+    shared, reached = set(INPUTS), dict.fromkeys(INPUTS, -1)
     for marking, activation, _ in second.neurons:
-        if marking in place and first.neurons[place[marking]].activation == activation:
-            feeding = (second.upstream([marking]) - {marking}) & (shared - set(INPUTS))
-            if all(place[each] < place[marking] for each in feeding):
-                shared.add(marking)
+        reached[marking] = max((reached[each] for each in sources[marking]), default=-1)
+        at = place.get(marking, -1)
+        if at > reached[marking] and first.neurons[at].activation == activation:
+            shared.add(marking)
+            reached[marking] = at
 
     biases: dict[tuple[int, str], float] = {}
     weights: dict[tuple[int, int], float] = {}
