@@ -1,11 +1,14 @@
 """Apply: choose images, live nodes or a bake for each object, and put the material on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
+from typing import NamedTuple
 
 import bpy
 
 from ..evo_core.errors import blame
+from ..evo_core.field.schedule import Schedule
 from ..evo_core.jobs import Job, stage
 from ..evo_core.kinds import get_kind
 from ..evo_core.kinds.base import Genome
@@ -24,6 +27,10 @@ from . import (
 from .exports import Output
 from .materials import Relief
 from .placement import Placement
+from .targets import Target
+
+# Takes a projection.
+_Planner = Callable[[str], Schedule]
 
 
 @dataclass(frozen=True)
@@ -35,88 +42,88 @@ class Settings:
     relief: Relief | None = None
 
 
+class _Route(NamedTuple):
+    """How the pattern reaches one object."""
+
+    target: Target
+    where: Placement
+    # LIVE, FLAT or BAKED.
+    way: str
+    # Why it is not live, although that was asked for.
+    obstacle: str | None
+
+
 def apply(genome: Genome, objects: Sequence[bpy.types.Object], settings: Settings) -> Job[str]:
     """Returns remarks for the artist, each after a semicolon."""
     size, name = width_and_height(settings.size), materials.title(genome)
-    places, reasons, plans = {}, {}, {}
-    for obj in objects:
-        with blame(obj.name):
-            places[obj] = where = placement.on(
-                obj, genome, settings.projection, prefer_solid=settings.live
-            )
-            if settings.live and where.projection not in plans:
-                plans[where.projection] = pattern_groups.surface_plan(genome, where.projection)
-        reasons[obj] = node_compiler.obstacle(plans[where.projection]) if settings.live else ""
-        if (
-            reasons[obj] is None
-            and meshes.deforms(obj)
-            and pattern_groups.depends_on_normal(plans[where.projection])
-        ):
-            reasons[obj] = "this pattern follows the normals, and would slide as the mesh deforms"
-
-    # Flat images need no bake, unless their box projection would slide too.
-    baked = {
-        obj: where
-        for obj, where in places.items()
-        if reasons[obj] is not None
-        and (
-            where.projection == "SOLID"
-            or (where.projection == "BOX" and obj.type == "MESH" and meshes.deforms(obj))
-        )
-    }
-    # Objects may be deleted, or undone, between steps.
-    others = {
-        (obj.session_uid, obj.name): (where, reasons[obj] is None)
-        for obj, where in places.items()
-        if obj not in baked
-    }
-    remarks = "".join(
-        f"; it uses images, because {reason}" for reason in set(reasons.values()) if reason
-    )
-    needs_flat = not all(is_live for _, is_live in others.values())
-    split = 0.5 if baked and needs_flat else float(needs_flat)
-    bake_settings = bakes.Settings(Output(size, preset="blender"))
-    to_bake = {(obj.session_uid, obj.name): where for obj, where in baked.items()}
+    plan = cache(partial(pattern_groups.surface_plan, genome))
+    routes = [_route(genome, obj, settings, plan) for obj in objects]
+    obstacles = sorted({route.obstacle for route in routes if route.obstacle})
+    remarks = "".join(f"; it uses images, because {each}" for each in obstacles)
+    ways = {route.way for route in routes}
+    split = 0.5 if {"FLAT", "BAKED"} <= ways else float("FLAT" in ways)
 
     textures = None
     try:
-        if needs_flat:
-            names = {
-                *get_kind(genome.kind).map_names(genome),
-                *(["height"] if settings.relief else []),
-            }
+        if "FLAT" in ways:
+            names = {*get_kind(genome.kind).map_names(genome), *["height"] * bool(settings.relief)}
             textures = yield from stage(
                 texture_sets.make(genome, settings.size, name, names), 0, split
             )
-        if to_bake:
-            baked = {targets.still_there(*key): where for key, where in to_bake.items()}
-            baking = bakes.to_images(genome, baked, bake_settings, settings.relief)
-            remarks += yield from stage(baking, split, 1)
-        groups: dict[tuple[Placement, Relief, bool], list[bpy.types.Object]] = {}
-        for key, (where, is_live) in others.items():
-            obj = targets.still_there(*key)
-            groups.setdefault(
-                (where.from_generated(obj), settings.relief or materials.relief_for(obj), is_live),
-                [],
-            ).append(obj)
+        if baked := {each.target.find(): each.where for each in routes if each.way == "BAKED"}:
+            options = bakes.Settings(Output(size, preset="blender"))
+            remarks += yield from stage(
+                bakes.to_images(genome, baked, options, settings.relief), split, 1
+            )
+        others = {route.target.find(): route for route in routes if route.way != "BAKED"}
     except BaseException:
         if textures:
             textures.discard()
         raise
-
-    patterns, made = {}, []
-    for (where, relief, is_live), wearers in groups.items():
-        if is_live and where.projection not in patterns:
-            patterns[where.projection] = pattern_groups.shader_group(
-                name, genome, plans[where.projection], where.relief
-            )
-        if is_live:
-            made.append(materials.from_group(genome, patterns[where.projection], where, relief))
-        elif textures:
-            made.append(materials.from_images(genome, textures, where, relief))
-        for obj in wearers:
-            if where.projection != "UV" and targets.owns_data(obj):
-                obj.data.use_auto_texspace = False  # Or editing the mesh would rescale the pattern.
-        slots.assign(wearers, made[-1])
-    slots.name_and_seal(made, name, textures)
+    slots.name_and_seal(_dress(genome, others, textures, settings.relief, plan), name, textures)
     return remarks
+
+
+def _route(genome: Genome, obj: bpy.types.Object, settings: Settings, plan: _Planner) -> _Route:
+    with blame(obj.name):
+        where = placement.on(obj, genome, settings.projection, prefer_solid=settings.live)
+    target, deforms, obstacle = Target.of(obj), meshes.deforms(obj), None
+    if settings.live:
+        obstacle = node_compiler.obstacle(plan(where.projection))
+        if not obstacle and deforms and pattern_groups.depends_on_normal(plan(where.projection)):
+            obstacle = "this pattern follows the normals, and would slide as the mesh deforms"
+        if not obstacle:
+            return _Route(target, where, "LIVE", None)
+    # Flat images need no bake, unless their box projection would slide too.
+    slides = where.projection == "BOX" and obj.type == "MESH" and deforms
+    return _Route(
+        target, where, "BAKED" if where.projection == "SOLID" or slides else "FLAT", obstacle
+    )
+
+
+def _dress(
+    genome: Genome,
+    routes: dict[bpy.types.Object, _Route],
+    textures: texture_sets.TextureSet | None,
+    relief: Relief | None,
+    plan: _Planner,
+) -> list[bpy.types.Material]:
+    """Objects that agree in placement and relief share a material."""
+    groups: dict[tuple[Placement, Relief, str], list[bpy.types.Object]] = {}
+    for obj, route in routes.items():
+        key = route.where.from_generated(obj), relief or materials.relief_for(obj), route.way
+        groups.setdefault(key, []).append(obj)
+        if route.where.projection != "UV" and targets.owns_data(obj):
+            obj.data.use_auto_texspace = False  # Or editing the mesh would rescale the pattern.
+    patterns, made = {}, []
+    for (where, shown, way), wearers in groups.items():
+        if textures and way == "FLAT":
+            made.append(materials.from_images(genome, textures, where, shown))
+        else:
+            if where.projection not in patterns:
+                patterns[where.projection] = pattern_groups.shader_group(
+                    materials.title(genome), genome, plan(where.projection), where.relief
+                )
+            made.append(materials.from_group(genome, patterns[where.projection], where, shown))
+        slots.assign(wearers, made[-1])
+    return made

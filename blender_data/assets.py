@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
 
 import bpy
@@ -25,12 +24,10 @@ def save(genome: Genome, folder: Path, name: str, size: int, detail: Detail) -> 
         made = objects.temporarily((yield from objects.make(genome, detail, size)))
     else:
         made = _material(genome, (yield from texture_sets.make(genome, size, name)))
-    stem = presets.safe_name(name)
-    names = (
-        folder / (f"{stem} {number}.blend" if number > 1 else f"{stem}.blend")
-        for number in count(1)
+    stem = presets.free_name(
+        presets.safe_name(name), lambda stem: (folder / f"{stem}.blend").exists()
     )
-    path = next(each for each in names if not each.exists())
+    path = folder / f"{stem}.blend"
     with made as block, _as_asset(block, name):
         for tag in ("Evoloom", KINDS[genome.kind].label):
             block.asset_data.tags.new(tag)

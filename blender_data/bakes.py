@@ -18,7 +18,7 @@ from ..evo_core.geometry.baking import Baker, Unwrapped
 from ..evo_core.jobs import Job, stage
 from ..evo_core.kinds import get_kind
 from ..evo_core.kinds.base import Genome
-from ..evo_core.presets import safe_name
+from ..evo_core.presets import free_name, safe_name
 from ..evo_core.projection import project
 from . import exports, fingerprints, materials, meshes, placement, slots, targets, unwrapping
 from .exports import Output
@@ -53,7 +53,7 @@ class Bake:
         map_names: Collection[str] = (),
     ) -> None:
         self.genome, self.where, self.settings = genome, where, settings
-        self.name, self.session_uid = obj.name, obj.session_uid
+        self.name, self.target = obj.name, targets.Target.of(obj)
         self.map_names = map_names or get_kind(genome.kind).map_names(genome)
         heights_only = list(self.map_names) == ["height"]
         slot = None if heights_only else obj.active_material_index
@@ -106,8 +106,8 @@ def run(bakes: Sequence[Bake], settings: Settings) -> Job[list[TextureSet]]:
     """Nothing reaches the folder or Blender's data until every bake is complete."""
     names: list[str] = []
     for bake in bakes:  # "a/b" and "a_b" must not share files.
-        name = safe_name(bake.name)
-        names.append(f"{name} {len(names) + 1}" if name.lower() in map(str.lower, names) else name)
+        taken = {name.lower() for name in names}
+        names.append(free_name(safe_name(bake.name), lambda name: name.lower() in taken))  # noqa: B023
     if settings.folder:
         for bake, name in zip(bakes, names, strict=True):
             ownership.still_to_write(
@@ -123,7 +123,7 @@ def run(bakes: Sequence[Bake], settings: Settings) -> Job[list[TextureSet]]:
         ]
         for at, (bake, files) in enumerate(zip(bakes, written, strict=True)):
             yield from stage(bake.write(files), at / len(bakes), (at + 1) / len(bakes))
-        objects = [targets.still_there(bake.session_uid, bake.name) for bake in bakes]
+        objects = [bake.target.find() for bake in bakes]
         for bake, files, obj in zip(bakes, written, objects, strict=True):
             if settings.folder:
                 for path in files.paths():
@@ -145,7 +145,7 @@ def to_images(
     bakes = [Bake(genome, obj, where, settings, names) for obj, where in places.items()]
     sets = yield from run(bakes, settings)
     for bake, textures in zip(bakes, sets, strict=True):
-        obj = targets.still_there(bake.session_uid, bake.name)
+        obj = bake.target.find()
         material = materials.from_images(
             genome, textures, bake.where, relief or materials.relief_for(obj), bake.uv_map.name
         )

@@ -71,8 +71,8 @@ def displace(genome: Genome, objects: Sequence[bpy.types.Object], settings: Sett
         return "".join({_shape_key(genome, obj, where, settings) for obj, where in places.items()})
     remarks = set()
     work = _modifier if settings.method == "MODIFIER" else _in_shader
-    for key, where in [((obj.session_uid, obj.name), where) for obj, where in places.items()]:
-        remarks.add((yield from work(genome, targets.still_there(*key), where, settings)))
+    for target, where in [(targets.Target.of(obj), where) for obj, where in places.items()]:
+        remarks.add((yield from work(genome, target.find(), where, settings)))
     return "".join(sorted(remarks))
 
 
@@ -105,7 +105,7 @@ def _survey(
 def _modifier(
     genome: Genome, obj: bpy.types.Object, where: Placement, settings: Settings
 ) -> Job[str]:
-    key, name = (obj.session_uid, obj.name), f"{materials.title(genome)} Displacement"
+    target, name = targets.Target.of(obj), f"{materials.title(genome)} Displacement"
     levels, faces = targets.subdivided(obj, settings.levels)
     mid_level, area = _survey(genome, obj, where, settings)
     spacing = displacement.vertex_spacing(area, faces)
@@ -117,7 +117,7 @@ def _modifier(
         )
     elif where.projection == "UV":
         size = min(max(round(2 / spacing), 64), settings.size)
-        textures = yield from texture_sets.make(genome, size, name, ["height"])
+        textures = yield from texture_sets.make(genome, size, name, ["height"], [target])
         source = HeightSource(
             where,
             uv_map,
@@ -133,7 +133,7 @@ def _modifier(
             Placement(), bake.uv_map.name, image=next(iter(textures.images.values()), None)
         )
 
-    obj = targets.still_there(*key)
+    obj = target.find()
     _clear(obj)
     if obj.data.shape_keys:
         obj.add_rest_position_attribute = True
@@ -157,7 +157,7 @@ def _modifier(
 def _in_shader(
     genome: Genome, obj: bpy.types.Object, where: Placement, settings: Settings
 ) -> Job[str]:
-    key, is_true = (obj.session_uid, obj.name), settings.method == "SHADER"
+    target, is_true = targets.Target.of(obj), settings.method == "SHADER"
     levels, faces = targets.subdivided(obj, settings.levels)
     relief = materials.Relief(
         "BOTH" if is_true else "BUMP",
@@ -168,7 +168,7 @@ def _in_shader(
     remarks = yield from applying.apply(
         genome, [obj], applying.Settings(settings.size, is_live, where.projection, relief)
     )
-    obj = targets.still_there(*key)
+    obj = target.find()
     _clear(obj, keep_shader=True)
     if not is_true:
         return remarks

@@ -3,7 +3,7 @@
 import io
 import tempfile
 from collections.abc import Sequence
-from contextlib import redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
 
 import bpy
@@ -24,7 +24,9 @@ def write(objects: Sequence[bpy.types.Object], path: Path, job: str = "") -> Non
             scene.collection.objects.link(obj)
         with (
             tempfile.TemporaryDirectory() as folder,
-            redirect_stdout(io.StringIO()),  # Its log level cannot be set.
+            # Its log level cannot be set.
+            redirect_stdout(io.StringIO()),
+            redirect_stderr(io.StringIO()),
             bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]),
         ):
             exported = Path(folder, "model.glb")  # The exporter insists on this suffix.

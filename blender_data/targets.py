@@ -1,5 +1,7 @@
 """Quick questions about objects, for polls and dialogs."""
 
+from typing import NamedTuple
+
 import bpy
 
 from ..evo_core.errors import InputError
@@ -32,6 +34,24 @@ def still_there(session_uid: int, name: str) -> bpy.types.Object:
         if obj.session_uid == session_uid:
             return obj
     raise InputError(f"{name} is gone")
+
+
+class Target(NamedTuple):
+    """Stands for a mesh while a job runs that has read its shape."""
+
+    session_uid: int
+    name: str
+    corners: int
+
+    @classmethod
+    def of(cls, obj: bpy.types.Object) -> "Target":
+        return cls(obj.session_uid, obj.name, len(getattr(obj.data, "loops", ())))
+
+    def find(self) -> bpy.types.Object:
+        obj = still_there(self.session_uid, self.name)
+        if Target.of(obj).corners != self.corners:
+            raise InputError(f"{obj.name} was edited meanwhile; try again")
+        return obj
 
 
 def subdivided(obj: bpy.types.Object, levels: int | None) -> tuple[int, int]:

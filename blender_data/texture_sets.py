@@ -18,6 +18,7 @@ from ..evo_core.kinds.base import Genome
 from ..evo_core.presets import Texture, safe_name
 from . import exports, fingerprints, images
 from .exports import Output, Strips
+from .targets import Target
 
 
 @dataclass
@@ -93,8 +94,14 @@ class Written:
         return [float(each) for each in linear.mean(axis=(0, 1))]
 
 
-def make(genome: Genome, size: int, name: str, map_names: Collection[str] = ()) -> Job[TextureSet]:
-    """The flat pattern, packed. Blender's data changes only after the last step."""
+def make(
+    genome: Genome,
+    size: int,
+    name: str,
+    map_names: Collection[str] = (),
+    wearers: Collection[Target] = (),
+) -> Job[TextureSet]:
+    """The flat pattern, packed. Blender's data changes after the last step, if the wearers last."""
     sheet = rendering.sheet_of(genome, size)
     with tempfile.TemporaryDirectory() as folder:
         names = map_names or get_kind(genome.kind).map_names(genome)
@@ -104,4 +111,6 @@ def make(genome: Genome, size: int, name: str, map_names: Collection[str] = ()) 
         yield from written.write(
             lambda _: pbr.strips(sheet, None, None), exports.notes(genome), None
         )
+        for wearer in wearers:
+            wearer.find()
         return written.load("REPEAT" if sheet.repeats else "MIRROR", pack=True)

@@ -9,6 +9,7 @@ import numpy as np
 from ..evo_core.arrays import Floats
 from ..evo_core.errors import InputError
 from ..evo_core.geometry import baking
+from ..evo_core.presets import free_name
 from . import meshes, nodes, targets
 from .placement import Placement
 
@@ -49,8 +50,7 @@ def for_baking(
         raise InputError("it needs a new UV map, but its mesh is linked; make that local first")
     if len(data.uv_layers) >= _MAX_UV_MAPS:
         raise InputError(f"it needs a new UV map, but has {_MAX_UV_MAPS} already")
-    names = (f"{_NAME} {number}" if number > 1 else _NAME for number in range(1, 999))
-    return UvMap(next(name for name in names if name not in data.attributes), _unwrap(obj))
+    return UvMap(free_name(_NAME, data.attributes.__contains__), _unwrap(obj))
 
 
 def _unwrap(obj: bpy.types.Object) -> Floats:

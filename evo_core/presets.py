@@ -1,7 +1,8 @@
 """How each engine wants a material's maps packed and named."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from itertools import count
 from typing import NamedTuple
 
 from .errors import InputError
@@ -78,6 +79,11 @@ def textures(preset: str, map_names: Collection[str]) -> list[Texture]:
         for texture in PRESETS[preset].textures
         if any(source and source.map in map_names for source in texture.channels)
     ]
+
+
+def free_name(name: str, is_taken: Callable[[str], bool]) -> str:
+    numbered = (f"{name} {number}" if number > 1 else name for number in count(1))
+    return next(each for each in numbered if not is_taken(each))
 
 
 def safe_name(text: str) -> str:

@@ -192,7 +192,9 @@ def jobs():
             genome, [cube], applying.Settings(16, projection="SOLID")
         ),
         "bake": lambda: bakes.to_images(genome, bakes.placed(genome, [cube], "AUTO"), settings),
-        "displace": lambda: displacing.displace(genome, [cube], displacing.Settings("MODIFIER", "UV", levels=1, size=16)),
+        "displace": lambda: displacing.displace(
+            genome, [cube], displacing.Settings("MODIFIER", "UV", levels=1, size=16)
+        ),
         "shader": lambda: displacing.displace(
             genome, [cube], displacing.Settings("SHADER", "UV", size=16)
         ),

@@ -61,17 +61,18 @@ def compile_tape(outputs: Sequence[Value], on_grid: bool = False) -> Tape:
     graph = outputs[0].graph
     entries = np.fromiter(chain.from_iterable(graph.nodes), np.int32)
     wanted = np.array([output.index for output in outputs], np.int32)
-    columns = np.zeros((6, len(graph.nodes)), np.int32)
+    columns = np.zeros((5, len(graph.nodes)), np.int32)
     words = np.empty(6 * len(entries) + 2 * len(wanted) + 4, np.int32)
     sections = np.zeros(OUTPUTS + 2, np.int32)
-    starts, stages, last_use, offsets, spreads, free = columns
+    starts, stages, last_use, offsets, spreads = columns
+    free = np.zeros(len(graph.nodes) + 2, np.int32)
     _find_stages(entries, _ARITY, 1 if on_grid else -1, starts, stages)
     _find_last_uses(entries, _ARITY, wanted, starts, stages, last_use)
-    memory = _emit(
-        entries, _ARITY, _RESULTS, wanted, starts, stages, last_use, offsets, spreads, free,
-        words, sections,
-    )  # fmt: skip
-    return Tape(words, sections, np.array(graph.numbers, np.float32), memory)
+    free[0] = _reserve(entries, starts, stages, last_use, offsets, spreads)
+    layout = starts, stages, last_use, offsets, spreads
+    _emit(entries, _ARITY, _RESULTS, *layout, free, words, sections)
+    _list_places(entries, wanted, *layout, words, sections)
+    return Tape(words, sections, np.array(graph.numbers, np.float32), int(free[0]))
 
 
 _DEAD = 0
@@ -117,13 +118,29 @@ def _find_last_uses(
 
 
 @kernel
-def _emit(
-    entries: Ints, arity: Ints, results: Ints, wanted: Ints, starts: Ints, stages: Ints,
-    last_use: Ints, offsets: Ints, spreads: Ints, free: Ints, words: Ints, sections: Ints,
-) -> int:  # fmt: skip
-    nodes = len(starts)
-    memory = end = free_count = 0
-    for node in range(nodes):
+def _allocate(node: int, offsets: Ints, free: Ints) -> None:
+    """`free` holds the end of the memory, how many slots are spare, and then those slots."""
+    if free[1]:
+        offsets[node] = free[1 + free[1]]
+        free[1] -= 1
+    else:
+        offsets[node] = free[0]
+        free[0] += _SLOT
+
+
+@kernel
+def _release(node: int, offsets: Ints, free: Ints) -> None:
+    free[1] += 1
+    free[1 + free[1]] = offsets[node]
+
+
+@kernel
+def _reserve(
+    entries: Ints, starts: Ints, stages: Ints, last_use: Ints, offsets: Ints, spreads: Ints
+) -> int:
+    """Place what keeps its memory for the whole run."""
+    memory = 0
+    for node in range(len(starts)):
         if last_use[node] == _SPREAD:
             spreads[node] = memory
             memory += WIDTH
@@ -133,7 +150,16 @@ def _emit(
         elif stages[node] == ONCE:
             offsets[node] = memory
             memory += WIDTH
+    return memory
 
+
+@kernel
+def _emit(
+    entries: Ints, arity: Ints, results: Ints, starts: Ints, stages: Ints, last_use: Ints,
+    offsets: Ints, spreads: Ints, free: Ints, words: Ints, sections: Ints,
+) -> None:  # fmt: skip
+    """Write the four lists of instructions."""
+    nodes, end = len(starts), 0
     for stage in range(4):
         step = 0 if stage == ONCE else WIDTH
         held = -1
@@ -153,12 +179,8 @@ def _emit(
                     reads += 1
 
             if held >= 0 and (reads != 1 or last_use[held] != node):
-                if step and free_count:
-                    free_count -= 1
-                    offsets[held] = free[free_count]
-                elif step:
-                    offsets[held] = memory
-                    memory += _SLOT
+                if step:
+                    _allocate(held, offsets, free)
                 words[end], words[end + 1], words[end + 2] = STORE, offsets[held], step
                 end += 3
             if node == nodes:
@@ -181,29 +203,31 @@ def _emit(
                     end += 1
                 if step and last_use[operand] == node:
                     last_use[operand] = _KEPT  # It may be the next operand too.
-                    free[free_count] = offsets[operand]
-                    free_count += 1
+                    _release(operand, offsets, free)
             held = node if short else -1
 
             for result in range(node, node + results[code]):
-                if step and free_count:
-                    free_count -= 1
-                    offsets[result] = free[free_count]
-                elif step:
-                    offsets[result] = memory
-                    memory += _SLOT
+                if step:
+                    _allocate(result, offsets, free)
                 words[next_result], words[next_result + 1] = offsets[result], step
                 next_result += 2
             for result in range(node, node + results[code]):
                 if step and last_use[result] < node + results[code]:  # Nothing reads it.
-                    free[free_count] = offsets[result]
-                    free_count += 1
+                    _release(result, offsets, free)
         words[end] = STOP
         end += 1
         sections[stage + 1] = end
 
+
+@kernel
+def _list_places(
+    entries: Ints, wanted: Ints, starts: Ints, stages: Ints, last_use: Ints, offsets: Ints,
+    spreads: Ints, words: Ints, sections: Ints,
+) -> None:  # fmt: skip
+    """Write the sections that say where constants, spreads, inputs and outputs are."""
+    end = sections[CONSTANTS]
     for section in range(CONSTANTS, OUTPUTS):
-        for node in range(nodes):
+        for node in range(len(starts)):
             code = entries[starts[node]]
             if section == CONSTANTS and code == CONSTANT and last_use[node] != _DEAD:
                 words[end + 1] = entries[starts[node] + 1]
@@ -221,4 +245,3 @@ def _emit(
         words[end + 1] = WIDTH if stages[node] >= PER_COLUMN else 0
         end += 2
     sections[OUTPUTS + 1] = end
-    return memory
