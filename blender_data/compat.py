@@ -22,6 +22,14 @@ def set_displacement_method(material: bpy.types.Material, method: str) -> None:
     material.displacement_method = "DISPLACEMENT" if is_doubled else method
 
 
+def use_matrix(transform: bpy.types.Node) -> None:
+    """Of a Transform Geometry node."""
+    if "Mode" in transform.inputs:
+        transform.inputs["Mode"].default_value = "Matrix"
+    else:
+        transform.mode = "MATRIX"
+
+
 def leave(status: int) -> NoReturn:
     """End a script. bpy 4.5 can hang at a normal exit, if anything still refers to it."""
     if bpy.app.version < (5, 0):

@@ -11,7 +11,7 @@ from ..evo_core.kinds.base import Genome
 from ..evo_core.materials.genome import Material, Scale
 from ..evo_core.materials.surfaces import SUBSTANCES
 from ..evo_core.materials.variation import has_lights, substances_in
-from ..evo_core.steering import ACTIVATIONS, ArtStyle
+from ..evo_core.steering import ACTIVATIONS, ArtStyle, Palette
 from . import ramp
 from .properties import Settings
 from .properties.control import locks
@@ -37,6 +37,10 @@ class Controls:
 
     def use_palette(self, settings: Settings) -> None:
         """Switch to coloring by the ramp, where there is another way."""
+
+    def recolored(self, genome: Any, palette: Palette) -> Any:
+        """With the palette's colors in whatever its ramp does not color."""
+        return genome
 
     def show(self, settings: Settings, genome: Any) -> None:
         """Set the controls from a genome."""
@@ -102,6 +106,16 @@ class ArtControls(Controls):
 
 
 class MaterialControls(Controls):
+    def recolored(self, genome: Material, palette: Palette) -> Material:
+        colors = [stop[1:] for stop in palette]
+        # Joints take the darkest color, and the two coats the lightest.
+        others = (colors[0], colors[-2 % len(colors)], colors[-1])
+        shaded = (((0.0, 0.55 * r, 0.55 * g, 0.55 * b), (1.0, r, g, b)) for r, g, b in others)
+        ramps = (palette, *shaded)
+        return replace(
+            genome, palette=genome.palette._replace(ramps=ramps, glow=colors[-1], drift=0.0)
+        )
+
     def show(self, settings: Settings, genome: Material) -> None:
         panel, tree = settings.material, genome.pattern.tree
         panel.substance_in_ramp = index = SUBSTANCES.index(panel.substance)

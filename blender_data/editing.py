@@ -94,6 +94,12 @@ def set_palette(scene: bpy.types.Scene, palette: Palette) -> None:
     control_changed(scene, "palette")
 
 
+def use_only(scene: bpy.types.Scene, palette: Palette) -> None:
+    """As `set_palette`, but it also recolors whatever the ramp does not reach."""
+    set_palette(scene, palette)
+    replace_active(scene, controls.of(scene.evoloom).recolored(active_genome(scene), palette))
+
+
 def _begin(scene: bpy.types.Scene) -> None:
     settings = scene.evoloom
     first = starters(settings.kind, settings.population_size, steering(settings))

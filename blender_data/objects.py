@@ -1,7 +1,7 @@
 """A flower, shirt or ship as a Blender object with its materials, or as a GLB file."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -21,28 +21,42 @@ from .texture_sets import TextureSet, Written
 _UV_MAP = "UVMap"
 
 
-def make(
-    genome: Genome, detail: Detail, size: int, threads: int | None = None
-) -> Job[bpy.types.Object]:
-    """In no scene yet, and in meters. Blender's data changes only after the last step."""
-    kind, name = get_model_kind(genome.kind), materials.title(genome)
-    model = kind.model(genome, detail)
-    yield 0.1
-    with tempfile.TemporaryDirectory() as folder:
-        output = Output((size, size), preset="gltf")
-        written = Written(output, kind.model_map_names, Path(folder), name, [FIRST_TILE])
-        maps = written.write(
+class Workshop(tempfile.TemporaryDirectory[str]):
+    """Holds textures until their objects are made."""
+
+    def prepare(
+        self, genome: Genome, detail: Detail, size: int, threads: int | None = None
+    ) -> Job[Callable[[], bpy.types.Object]]:
+        """Changes nothing in Blender. What it returns makes the object, in no scene yet."""
+        kind, output = get_model_kind(genome.kind), Output((size, size), preset="gltf")
+        model = kind.model(genome, detail)
+        yield 0.1
+        files = Written(
+            output, kind.model_map_names, Path(self.name), materials.title(genome), [FIRST_TILE]
+        )
+        maps = files.write(
             lambda _: kind.model_maps(genome, model, output.size, threads), {}, threads
         )
         yield from stage(maps, 0.1, 1)
-        textures = written.load("EXTEND", pack=True)
+        return lambda: _object(genome, model, files.load("EXTEND", pack=True))
+
+
+def make(
+    genome: Genome, detail: Detail, size: int, threads: int | None = None
+) -> Job[bpy.types.Object]:
+    with (workshop := Workshop()):
+        return (yield from workshop.prepare(genome, detail, size, threads))()
+
+
+def _object(genome: Genome, model: Model, textures: TextureSet) -> bpy.types.Object:
+    name = materials.title(genome)
     textures.rename(name)
     obj = bpy.data.objects.new(name, _mesh(model, name))
     obj[targets.GENOME_PROPERTY] = genome_file.dumps(genome)
     for finish in model.finishes:
         material = _material(genome, finish, textures)
         material.name = f"{name} {finish.name}" if len(model.finishes) > 1 else name
-        material.use_backface_culling = kind.is_closed
+        material.use_backface_culling = get_model_kind(genome.kind).is_closed
         fingerprints.seal(material)
         obj.data.materials.append(material)
     return obj

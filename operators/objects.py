@@ -7,7 +7,7 @@ from bpy.types import Context
 
 from ..evo_core.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
 from ..evo_core.kinds import KINDS
-from .base import JobOperator, Steps, reveal_materials
+from .base import ForKind, JobOperator, Steps, reveal_materials
 from .files import Saves, side_property
 
 if TYPE_CHECKING:
@@ -71,6 +71,38 @@ class EVOLOOM_OT_add_to_scene(Builds, JobOperator):
 
     def steps(self, context: Context) -> Steps:
         return adding(self, context, self.detail(context), self.size)
+
+
+class EVOLOOM_OT_scatter(ForKind, JobOperator):
+    """Plant the active mesh with low-poly copies of the picked and pinned flowers"""
+
+    bl_idname = "evoloom.scatter"
+    bl_label = "Scatter on Mesh"
+    kind = "flower"
+
+    count: IntProperty(
+        name="Count", description="About how many", default=5000, min=1, max=1_000_000
+    )
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        is_mesh = getattr(context.view_layer.objects.active, "type", None) == "MESH"
+        return super().obstacle(context) or (
+            why_not_added(context) if is_mesh else "Click a mesh first"
+        )
+
+    def steps(self, context: Context) -> Steps:
+        from ..blender_data import editing, lineages, scattering
+
+        lineage, ground = editing.current(context.scene), context.view_layer.objects.active
+        pinned = [cell.name for cell in lineage.grid.cells if cell.pinned]
+        keys = dict.fromkeys([lineage.grid.active_key, *lineage.grid.picks.keys(), *pinned])
+        message = f"Planted {ground.name}; its modifier has the count and size"
+        yield from scattering.scatter(
+            [lineages.genome(lineage, key) for key in keys], ground, self.count
+        )
+        reveal_materials(self)
+        return message
 
 
 class SavesOutsideZoo(Saves, JobOperator):
@@ -152,4 +184,9 @@ class EVOLOOM_OT_export_print(SavesOutsideZoo):
         return f"Saved {path}, {size[0]:,} pixels wide"
 
 
-CLASSES = (EVOLOOM_OT_add_to_scene, EVOLOOM_OT_export_model, EVOLOOM_OT_export_print)
+CLASSES = (
+    EVOLOOM_OT_add_to_scene,
+    EVOLOOM_OT_scatter,
+    EVOLOOM_OT_export_model,
+    EVOLOOM_OT_export_print,
+)

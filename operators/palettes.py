@@ -1,6 +1,6 @@
 """Take colors from a photo."""
 
-from bpy.props import BoolProperty, IntProperty
+from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..blender_data import paths
@@ -32,4 +32,25 @@ class EVOLOOM_OT_palette_from_photo(Operator):
         editing.set_palette(context.scene, palettes.from_photo(colors, self.stops))
 
 
-CLASSES = (EVOLOOM_OT_palette_from_photo,)
+class EVOLOOM_OT_palette_from_codes(Operator):
+    """Color the candidate with typed hex codes, and with those alone"""
+
+    bl_idname = "evoloom.palette_from_codes"
+    bl_label = "Colors from Codes"
+
+    codes: StringProperty(name="Colors", description="Such as #2b0a3d #7a1fa2 #19d3a2 #f5ff90")
+
+    def invoke(self, context: Context, event: Event) -> Status:
+        return set(context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Use"))
+
+    def run(self, context: Context) -> None:
+        from ..blender_data import editing
+        from ..evo_core.formats import color_codes
+
+        editing.use_only(context.scene, color_codes.parse(self.codes))
+
+
+CLASSES = (
+    EVOLOOM_OT_palette_from_codes,
+    EVOLOOM_OT_palette_from_photo,
+)

@@ -43,7 +43,9 @@ def draw_background_job(layout: UILayout) -> bool:
 def draw_ramp(layout: UILayout, settings: Settings) -> None:
     if node := ramp.node(settings):
         layout.template_color_ramp(node, "color_ramp")
-    layout.operator("evoloom.palette_from_photo", icon="IMAGE_DATA")
+    row = layout.row(align=True)
+    row.operator("evoloom.palette_from_photo", text="From Photo", icon="IMAGE_DATA")
+    row.operator("evoloom.palette_from_codes", text="From Codes", icon="COLOR")
 
 
 def draw_switches(

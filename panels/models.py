@@ -38,6 +38,15 @@ class ShirtPetals(Petals):
     kind = "shirt"
 
 
+class Bed(Section):
+    bl_label = "Flower Bed"
+    kind = "flower"
+
+    def draw(self, context: Context) -> None:
+        self.layout.label(text="Pick or pin the flowers to mix")
+        self.layout.operator("evoloom.scatter", icon="OUTLINER_OB_POINTCLOUD")
+
+
 class Cloth(Section):
     bl_label = "Edit Shirt"
     kind = "shirt"
@@ -78,4 +87,4 @@ class Livery(Section):
         layout.row().prop(ship, "relief", expand=True)
 
 
-PANELS = (Cloth, Petals, ShirtPetals, Livery, Shipyard)
+PANELS = (Cloth, Petals, ShirtPetals, Bed, Livery, Shipyard)

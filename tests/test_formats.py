@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -114,6 +115,16 @@ def test_genome_files_as_editors_save_them(tmp_path, encoding):
     assert load(tmp_path / "A.JSON") == genome
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_names_count_in_any_case_and_with_stray_spaces(kind):
+    for seed in range(3):
+        genome = random_genome(kind, seed)
+        typed = re.sub(
+            r'"[^"]*"', lambda name: f'" {name[0][1:-1].title()} "', genome_file.dumps(genome)
+        )
+        assert genome_file.loads(typed) == genome
+
+
 def test_formula_file_from_notepad(tmp_path):
     (tmp_path / "wave.TXT").write_bytes("cos(x) + (x * y)\r\n".encode("utf-8-sig"))
     assert load(tmp_path / "wave.TXT") == Art(EXAMPLE)
@@ -162,7 +173,7 @@ def test_damaged_genomes_are_refused_or_render(kind):
     rng, refused = np.random.default_rng(0), 0
     junk = [None, True, -1, 0, 7, 0.5, 1e300, 10**400, "x", "sin", "", [], {}, [[]], [1, 2, 3, 4]]
     texts = [genome_file.dumps(random_genome(kind, seed)) for seed in range(10)]
-    for attempt in range(600):
+    for attempt in range(1700):  # Over 10,000 in all.
         document = json.loads(texts[attempt % 10])
         everywhere = list(places(document))
         holder, key = everywhere[int(len(everywhere) * rng.random() ** 2)]
@@ -177,4 +188,4 @@ def test_damaged_genomes_are_refused_or_render(kind):
             assert "\n" not in str(error)
         else:
             assert np.isfinite(render(genome, 4, samples=1)).all()
-    assert 300 < refused < 600
+    assert 850 < refused < 1700

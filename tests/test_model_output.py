@@ -28,6 +28,7 @@ from helpers import (
 from evoloom import cli
 from evoloom.blender_data import controls, editing, image_files
 from evoloom.evo_core import load, random_genome, render, render_maps, save
+from evoloom.evo_core.color import decode_srgb
 from evoloom.evo_core.kinds import KINDS
 from evoloom.evo_core.networks import Neat
 
@@ -154,6 +155,41 @@ def test_cppn_operators(scene, tmp_path):
     ops.to_neat()
     assert isinstance(active_genome().network.wiring, Neat)
     assert scene.evoloom.cppn.summary.startswith("NEAT")
+
+
+def test_flowers_are_scattered_upright_at_their_own_size(scene, tmp_path):
+    scene.evoloom.kind = "flower"
+    ground = only_a_plane()
+    ground.scale, ground.rotation_euler = (5, 2, 1), (0.5, 0, 0)
+    pick(0, 1)
+    ops.pin(index=5)
+    ops.scatter(count=5000)
+    reopen(tmp_path)
+    copies = [
+        (each.object.name, each.matrix_world.to_scale().z, each.matrix_world.col[2].normalized().z)
+        for each in bpy.context.evaluated_depsgraph_get().object_instances
+        if each.is_instance
+    ]
+    names, sizes, uprightness = zip(*copies, strict=True)
+    assert 4800 < len(copies) < 5200 and len(set(names)) == 3
+    assert 0.69 < min(sizes) < max(sizes) < 1.26 and min(uprightness) > 0.95
+
+
+@pytest.mark.parametrize(
+    "codes", ["#2B0A3D #7a1fa2 #19d3a2 #f5ff90", " f5ff90,2b0a3dff;\t0x19D3A2, 7a1fa2 "]
+)
+def test_typed_colors_last_through_randomize_when_locked(material_scene, codes):
+    ops.palette_from_codes(codes=codes)
+    material_scene.evoloom.material.lock_palette = True
+    ops.randomize(seed=0)
+    expected = decode_srgb(
+        np.float32([[43, 10, 61], [122, 31, 162], [25, 211, 162], [245, 255, 144]]) / 255
+    )
+    for genome in grid_genomes():
+        base, *others = genome.palette.ramps
+        np.testing.assert_allclose(np.array(base)[:, 1:], expected, atol=1e-3)
+        assert {each[-1][1:] for each in others} <= {stop[1:] for stop in base}
+    assert "'#12345' is not a color" in refusal(ops.palette_from_codes, codes="#fff #12345")
 
 
 def test_a_print_has_alpha_and_its_resolution(scene, tmp_path):

@@ -18,6 +18,11 @@ _TYPE_NAMES: dict[type, str] = {
 }
 
 
+def plain(name: str) -> str:
+    """Names count in any letter case, and with stray spaces."""
+    return name.strip().lower()
+
+
 def typed(value: object, name: str, expected: type[Expected]) -> Expected:
     if value is None:
         raise InputError(f"'{name}' is missing")
@@ -55,7 +60,7 @@ def whole(data: dict[str, Any], name: str, low: int, high: int) -> int:
 
 
 def choice(data: dict[str, Any], name: str, choices: Iterable[str]) -> str:
-    given = field(data, name, str).strip().lower()
+    given = plain(field(data, name, str))
     require_choice(name, given, tuple(choices))
     return given
 

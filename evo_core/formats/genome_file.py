@@ -106,12 +106,16 @@ def _only(genomes: list[Genome]) -> Genome:
     return genomes[0]
 
 
+def _with_plain_keys(data: dict[str, Any]) -> dict[str, Any]:
+    return {fields.plain(key): value for key, value in data.items()}
+
+
 def _loads_all(text: str | bytes) -> list[Genome]:
     _check_length(text)
     if not text.strip():
         raise InputError("the file is empty")
     try:
-        document = json.loads(text)
+        document = json.loads(text, object_hook=_with_plain_keys)
     except json.JSONDecodeError as error:
         if not error.doc.lstrip().startswith("{"):
             raise InputError("this is not an Evoloom genome file") from None
@@ -126,7 +130,7 @@ def _loads_all(text: str | bytes) -> list[Genome]:
         raise InputError(f"format {version} needs a newer Evoloom; this one reads format {FORMAT}")
     if version < 1:
         raise InputError(f"there is no format {version}")
-    kind = get_kind(fields.field(document, "kind", str).strip().lower())
+    kind = get_kind(fields.plain(fields.field(document, "kind", str)))
     if "population" not in document:
         return [kind.from_data(fields.field(document, "genome", dict))]
     members = fields.field(document, "population", list)

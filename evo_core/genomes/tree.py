@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ..errors import InputError
 from ..field.graph import Value
 from ..field.operations import CODES
+from ..formats import fields
 from ..limits import MAX_NODES
 from ..steering import SYMBOLS
 
@@ -25,8 +26,8 @@ def checked(tokens: Sequence[object]) -> Tree:
     for token in tokens:
         if not missing:
             raise InputError("the tree has nodes left over after its end")
-        if isinstance(token, str) and token in ARITY:
-            tree.append(token)
+        if isinstance(token, str) and fields.plain(token) in ARITY:
+            tree.append(fields.plain(token))
         elif isinstance(token, int | float) and type(token) is not bool:
             if not abs(token) <= MAX_CONSTANT:
                 raise InputError(f"the number {token!r:.20} is out of range")

@@ -28,7 +28,7 @@ from ..materials.genome import (
 )
 from ..materials.place import Place
 from ..materials.surfaces import SUBSTANCES
-from ..steering import Steering, require_choice
+from ..steering import Steering
 from .base import Kind, Look
 
 # Each probe point has partners at these distances, across and then down.
@@ -147,8 +147,7 @@ class MaterialKind(Kind[Material]):
         }
 
     def from_data(self, data: dict[str, Any]) -> Material:
-        family = fields.field(data, "family", str)
-        require_choice("family", family, tuple(families.FAMILIES))
+        family = fields.choice(data, "family", families.FAMILIES)
         pattern, palette, finish, scale = (
             fields.field(data, name, dict) for name in ("pattern", "palette", "finish", "scale")
         )

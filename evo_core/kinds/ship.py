@@ -188,7 +188,7 @@ class ShipKind(ModelKind[Ship]):
 def _section(data: dict[str, Any], name: str) -> dict[str, Any]:
     section = fields.field(data, name, dict)
     parts = frozenset(
-        fields.typed(each, "part", str).strip().lower()
+        fields.plain(fields.typed(each, "part", str))
         for each in fields.field(section, "parts", list)
     )
     for part in sorted(parts):

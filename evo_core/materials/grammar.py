@@ -132,7 +132,7 @@ def unflatten(entries: list[Any]) -> Node:
         if depth > MAX_DEPTH:
             raise InputError(f"the pattern is more than {MAX_DEPTH} nodes deep")
         entry = fields.typed(waiting.pop(), "pattern node", dict)
-        name = fields.field(entry, "is", str)
+        name = fields.plain(fields.field(entry, "is", str))
         known = PRODUCTIONS.get(name)
         if known is None or known.type != type:
             raise InputError(f"the pattern needs a {type}, and {name!r:.40} is not one")

@@ -142,7 +142,7 @@ class Neat:
 
 def _neuron(row: object) -> Neuron:
     marking, activation, bias = fields.row(row, "neuron", "marking", "activation", "bias")
-    activation = fields.typed(activation, "activation", str).strip().lower()
+    activation = fields.plain(fields.typed(activation, "activation", str))
     require_choice("activation", activation, tuple(ACTIVATIONS))
     return Neuron(
         fields.typed(marking, "marking", int),
