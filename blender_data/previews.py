@@ -97,6 +97,9 @@ def render(scene: bpy.types.Scene, wishes: Iterable[Wish]) -> None:
 def fill(preview: bpy.types.ImagePreview, picture: "Floats") -> None:
     from ..evo_core.rendering import to_bytes
 
+    if picture[..., 3].min() < 1:  # Blender draws previews as premultiplied.
+        picture = picture.copy()
+        picture[..., :3] *= picture[..., 3:]
     preview.image_size = picture.shape[1::-1]
     preview.image_pixels.foreach_set(to_bytes(picture[::-1]).view("int32").ravel())
 

@@ -15,6 +15,7 @@ _PANELS = (
     sidebar.Locks,
     sidebar.Model,
     sidebar.Breeding,
+    cppn.Networks,
     sidebar.ParentSets,
     sidebar.Zoo,
 )
@@ -25,7 +26,7 @@ def _in_space(panel: type[sidebar.Section], space: str) -> type:
     prefix = f"EVOLOOM_PT_{space.lower()}_"
     settings = {"bl_space_type": space}
     if panel is not sidebar.Main:
-        settings["bl_parent_id"] = prefix + sidebar.Main.__name__.lower()
+        settings["bl_parent_id"] = prefix + panel.parent.lower()
     return type(prefix + panel.__name__.lower(), (panel, bpy.types.Panel), settings)
 
 

@@ -41,6 +41,7 @@ class Latent(Section):
 
 class Networks(Section):
     bl_label = "Networks"
+    parent = "Breeding"
     kind = "cppn"
 
     def draw(self, context: Context) -> None:
@@ -55,4 +56,4 @@ class Networks(Section):
         actions.draw_switches(layout, cppn.activations, ACTIVATIONS)
 
 
-PANELS = (Picture, Latent, Networks)
+PANELS = (Picture, Latent)

@@ -19,6 +19,8 @@ class Section:
     layout: UILayout
     # The kind that it is for, or None for all.
     kind: str | None = None
+    # The class name of the panel that it lies within.
+    parent = "Main"
 
     @classmethod
     def poll(cls, context: Context) -> bool:
@@ -63,7 +65,9 @@ class Main(Section):
         row.separator()
         row.prop(settings, "use_balls", text="", icon="SHADING_SOLID")
         if KINDS[settings.kind].has_model:
-            row.prop(settings, "turn")
+            turn = row.row(align=True)
+            turn.ui_units_x = 3.4
+            turn.prop(settings, "turn")
         else:
             row.prop(settings, "use_live_preview", text="", icon="HIDE_OFF")
         if problem := previews.problem(lineage.grid.active_key):
@@ -112,7 +116,7 @@ class Locks(Section):
 
 
 class Breeding(Section):
-    bl_label = "Breeding"
+    bl_label = "Breeding & Zoo"
 
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, context.scene.evoloom
@@ -123,6 +127,7 @@ class Breeding(Section):
 
 class ParentSets(Section):
     bl_label = "Parent Sets"
+    parent = "Breeding"
 
     def draw(self, context: Context) -> None:
         layout, lineage = self.layout, context.scene.evoloom.lineage
@@ -158,7 +163,8 @@ class Model(Section):
             column = layout.column(align=True)
             column.operator("evoloom.export_model", icon="EXPORT")
             column.operator("evoloom.export_maps", icon="TEXTURE")
-            column.operator("evoloom.export_print", icon="IMAGE_ALPHA")
+            if KINDS[settings.kind].has_print:
+                column.operator("evoloom.export_print", icon="IMAGE_ALPHA")
             column.operator("evoloom.save_asset", icon="ASSET_MANAGER")
             return
         layout.row().prop(settings, "apply_as", expand=True)
@@ -175,6 +181,7 @@ class Model(Section):
 
 class Zoo(Section):
     bl_label = "Zoo"
+    parent = "Breeding"
 
     def draw(self, context: Context) -> None:
         column = self.layout.column(align=True)

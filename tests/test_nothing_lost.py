@@ -137,7 +137,9 @@ def check_grid(scene):
     )
     wish = previews.thumbnail(scene.evoloom, key)._replace(size=8)
     previews.render(scene, [wish])
-    expected = to_bytes(render(genome, 8, view=wish.view, turn=wish.turn))[::-1]
+    picture = render(genome, 8, view=wish.view, turn=wish.turn)
+    picture[..., :3] *= picture[..., 3:]
+    expected = to_bytes(picture)[::-1]
     assert list(previews._icons[str(wish)].image_pixels) == expected.view("int32").ravel().tolist()
 
 

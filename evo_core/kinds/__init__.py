@@ -22,6 +22,8 @@ class KindInfo(NamedTuple):
     has_solid: bool = False
     # Whether it is a ModelKind, which Apply adds to the scene as an object.
     has_model: bool = False
+    # Whether its Print view is artwork with alpha.
+    has_print: bool = False
 
 
 # Each key names a module here that defines KIND. Append only: .blend files store the position.
@@ -55,12 +57,14 @@ KINDS = {
         "Flower",
         "Flowers, as cut-out pictures and as models",
         sections=("network", "petals", "paint"),
+        has_print=True,
         has_model=True,
     ),
     "shirt": KindInfo(
         "Shirt",
         "T-shirts with a flower print",
         sections=("flower", "cloth", "layout"),
+        has_print=True,
         has_model=True,
     ),
     "ship": KindInfo(
