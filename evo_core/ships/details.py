@@ -151,8 +151,8 @@ def grow(ship: Ship, parts: Sequence[Part], heights: Heights, share: float = 1.0
 
 def _plates(cells: _Cells, tone: Array, grain: float) -> Part:
     luck = lots(cells.keys, 3)
-    paints = np.where((cells.paints == HULL) & (tone + luck > 1.15), SHADE, cells.paints)
-    paints = np.where((cells.paints == SHADE) & (tone + luck < 0.1), HULL, paints)
+    paints = np.where((cells.paints == HULL) & (tone + 0.4 * luck > 0.95), SHADE, cells.paints)
+    paints = np.where((cells.paints == SHADE) & (tone + 0.4 * luck < -0.55), HULL, paints)
     # Some stop short, which breaks up the grid.
     short = np.where(lots(cells.keys, 4) < 0.3, 0.62, 1.0)
     return (

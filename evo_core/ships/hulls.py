@@ -32,7 +32,7 @@ _WIDEST, _TALLEST = 0.25, 0.19
 _NOZZLE = (
     (-1.6, 0.9, DARK), (0.15, 0.9, SHADE), (0.2, 1, SHADE), (0.75, 1, DARK), (0.82, 0.8, DARK),
     (1.0, 0.8, SHADE), (1.4, 0.92, ENGINE), (1.72, 0.98, DARK), (1.9, 1, DARK),
-    (1.9, 0.88, DARK), (1.6, 0.74, ENGINE), (1.6, 0.34, DARK), (2.1, 0.1, DARK),
+    (1.9, 0.88, DARK), (1.6, 0.74, ENGINE), (1.6, 0.26, DARK), (1.85, 0.12, DARK),
 )  # fmt: skip
 
 
@@ -290,6 +290,9 @@ class Hulls:
         )
         columns = min(max(round(rows * width / height * (0.85 + 0.3 * wish[1])), 1), 4)
         radius = min(width / columns, height / rows, 0.07) * (1.02 if rows == 1 else 0.94)
+        radius = max(
+            radius, 0.045 / math.sqrt(rows * columns)
+        )  # Or the tail could pass for a nose.
         xs = (np.arange(columns) - (columns - 1) / 2) * max(2.12 * radius, 1.7 * width / columns)
         zs = z + (np.arange(rows) - (rows - 1) / 2) * 2.12 * radius
         spots = np.array([(x, y, level) for x in xs[xs >= 0] for level in zs])

@@ -89,14 +89,14 @@ _CLASSES = {
     "capital": _Class(
         (300, 1200),
         {
-            "breadth": (0.075, 0.17), "depth": (0.042, 0.075), "nose": (0.2, 0.9),
-            "bluntness": (0.12, 0.45), "waist": (-0.3, 0.55), "segments": (7, 10.4),
+            "breadth": (0.075, 0.17), "depth": (0.042, 0.075), "nose": (0.3, 0.9),
+            "bluntness": (0.1, 0.33), "waist": (-0.3, 0.55), "segments": (7, 10.4),
             "span": (0.08, 0.2), "chord": (0.18, 0.42), "sweep": (0.3, 1.2),
             "engine_size": (0.028, 0.044), "grain": (0.04, 0.052), "clutter": (0.45, 0.8),
             "armament": (0.55, 1),
         },
         {
-            "spine": 0.8, "keel": 0.7, "sponsons": 0.5, "prongs": 0.3, "hammerhead": 0.2,
+            "spine": 0.8, "keel": 0.7, "sponsons": 0.5, "prongs": 0.3, "hammerhead": 0.08,
             "engine_block": 0.35, "wings": 0.6, "second_wings": 0.3, "winglets": 0.4, "fins": 0.3,
             "nacelles": 0.65, "radiators": 0.15, "ring": 0.1, "bridge": 1, "turrets": 1,
             "antennae": 1, "plates": 1, "machinery": 1, "windows": 1,
@@ -106,7 +106,7 @@ _CLASSES = {
 # The hull, its accent and the engines' glow.
 _LIVERIES = (
     "d2d3cf b5422e 40b4ff", "d2d3cf d4832a 40b4ff", "d3d7db 2b5fa8 ff8a30", "9aa1a8 d1a836 50c8ff",
-    "8b949c a82a24 ff7028", "69717b d9822f 40d0ff", "c9bfa5 9c3f22 50e0d0", "737d5e e3d9b8 ff9a30",
+    "8b949c a82a24 ff7028", "7a828c d9822f 40d0ff", "c9bfa5 9c3f22 50e0d0", "848e6c e3d9b8 ff9a30",
     "5c7896 e6e6e0 60d0ff", "963a30 dcd7ca ffb040", "c9a23e 4a5059 50b8ff", "cfd6d4 2f7f7c 50ffc8",
     "70747f b0b84e 90ff50", "b8bcc4 5a4a8a c070ff", "b56a38 ded9cc 48c0ff", "5f8a8c e9c46a ff8040",
 )  # fmt: skip
@@ -155,6 +155,9 @@ def _of_class(
     prior = _CLASSES[name]
     genes = {gene: rng.uniform(*limits) for gene, limits in prior.ranges.items()} | style
     parts = {part for part, odds in prior.odds.items() if rng.random() < odds}
+    for large in ("ring", "radiators"):  # Either one is enough for a stern.
+        if large in parts:
+            parts -= {"ring", "radiators", "fins", "second_wings", "winglets"} - {large}
     if "containers" in prior.odds and "tanks" not in parts:
         parts.add("containers")
     sections: Iterator[dict[str, Any]] = (

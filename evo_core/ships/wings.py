@@ -203,6 +203,6 @@ class Wings:
             (DARK, DARK),
         )
         self.parts += [
-            kit.block(radius, 0.022, 0.008, DARK).moved((0, y, z)),
+            kit.block(radius, 0.034, 0.012, SHADE).moved((0, y, z)),
             hoop.moved((0, y, z)).paired(),
         ]
