@@ -10,6 +10,7 @@ from .errors import InputError
 
 if TYPE_CHECKING:
     from .api import (
+        fit,
         load,
         mate,
         mutate,
@@ -19,10 +20,12 @@ if TYPE_CHECKING:
         render_maps,
         save,
         to_formula,
+        to_svg,
     )
 
 __all__ = [
     "InputError",
+    "fit",
     "load",
     "mate",
     "mutate",
@@ -32,6 +35,7 @@ __all__ = [
     "render_maps",
     "save",
     "to_formula",
+    "to_svg",
 ]
 
 VERSION = "0.1.0"

@@ -44,7 +44,7 @@ KINDS = {
     ),
 }
 # Genomes that are fitted to a photo, and have no grid.
-FITTED_KINDS: tuple[str, ...] = ()
+FITTED_KINDS = ("shapes",)
 DEFAULT_KIND = "material"
 
 # Ways to look at any genome, by name and label.

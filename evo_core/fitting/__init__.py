@@ -1,0 +1,1 @@
+"""Evolve translucent shapes into a photograph."""
