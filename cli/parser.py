@@ -13,6 +13,7 @@ _COMMANDS = (
     "batch",
     "render",
     "bake",
+    "fit",
 )
 
 

@@ -49,15 +49,13 @@ class BackgroundOperator(Operator):
     def run(self, context: Context) -> Status | None:
         from ..evo_core.jobs import finish
 
-        global running
         stop = Event()
         steps = self.steps(context, stop)
         if bpy.app.background or not self.options.is_invoke:
             self.report({"INFO"}, finish(steps))
             _push_undo(self.bl_label)
         else:
-            running = Running(self.bl_label, steps, stop)
-            bpy.app.timers.register(tick)
+            start(Running(self.bl_label, steps, stop))
         return None
 
 
@@ -75,6 +73,13 @@ class EVOLOOM_OT_stop(Operator):
     def run(self, context: Context) -> None:
         assert running
         running.stop.set()
+
+
+def start(job: Running) -> None:
+    global running
+    running = job
+    if not bpy.app.timers.is_registered(tick):
+        bpy.app.timers.register(tick)
 
 
 def tick() -> float | None:

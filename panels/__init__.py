@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import art, big_view, material, sidebar
+from . import art, big_view, fit, material, sidebar
 
 _SPACES = ("VIEW_3D", "NODE_EDITOR", "IMAGE_EDITOR")
 _PANELS = (
@@ -16,6 +16,7 @@ _PANELS = (
     art.Functions,
     sidebar.ParentSets,
     sidebar.Zoo,
+    *fit.PANELS,
 )
 
 

@@ -1,0 +1,107 @@
+"""A fit as an image in the .blend file: on show, or in a material. Also the mask to paint."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ..evo_core import presets
+from ..evo_core.color import LUMINANCE, decode_srgb
+from ..evo_core.errors import blame
+from ..evo_core.fitting.genome import Shapes
+from ..evo_core.fitting.target import Target
+from ..evo_core.formats import genome_file
+from ..evo_core.jobs import Job
+from . import exports, images, materials, placement, slots, targets
+from .texture_sets import TextureSet
+
+MASK_NAME = "Evoloom Importance"
+_MATTE = 0.8
+_MASK_SIDE = 1024
+# For a flat object with no UVs: the turn that brings its thin axis to Z.
+_FACING = {"X": (-np.pi / 2, -np.pi / 2, 0), "Y": (-np.pi / 2, 0, 0), "Z": (0, 0, 0)}
+
+
+def packed(genome: Shapes, side: int) -> Job[bpy.types.Image]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "shapes.png")
+        yield from exports.write_picture(genome, path, genome.size(side))
+        return images.load(path, is_data=False)
+
+
+def apply(genome: Shapes, objects: Sequence[bpy.types.Object], side: int) -> Job[str]:
+    """The picture covers each object's UV square, or its bounds. Returns the material's name."""
+    places = {}
+    for obj in objects:
+        with blame(obj.name):
+            places[obj.session_uid, obj.name] = _projection(genome, obj)
+    image = yield from packed(genome, side)
+    (texture,) = presets.textures("blender", ["basecolor"])
+    color = decode_srgb(genome.ground()[:3]).tolist()
+    means = {"basecolor": color, "roughness": [_MATTE], "metallic": [0.0]}
+    textures = TextureSet({texture: image}, means, "MIRROR")
+    wearers: dict[str, list[bpy.types.Object]] = {}
+    try:
+        for key, projection in places.items():
+            wearers.setdefault(projection, []).append(targets.still_there(*key))
+    except BaseException:
+        textures.discard()
+        raise
+    made = []
+    for projection, group in wearers.items():
+        made.append(_material(genome, textures, projection))
+        slots.assign(group, made[-1])
+    name = f"Evoloom Shapes {genome_file.digest(genome_file.dumps(genome))[:6]}"
+    slots.name_and_seal(made, name, textures)
+    return name
+
+
+def _projection(genome: Shapes, obj: bpy.types.Object) -> str:
+    """UV, BOX, or the axis to project along."""
+    projection = placement.on(obj, genome).projection
+    (thinnest, axis), (middle, _), _ = sorted(zip(obj.dimensions, _FACING, strict=True))
+    return axis if projection == "BOX" and thinnest < middle / 2 else projection
+
+
+def _material(genome: Shapes, textures: TextureSet, projection: str) -> bpy.types.Material:
+    # Generated coordinates span the bounds once, as UVs span their square.
+    where = placement.Placement("UV" if projection == "UV" else "BOX")
+    material = materials.from_images(genome, textures, where, materials.Relief("NONE"))
+    by_type = {node.type: node for node in material.node_tree.nodes}
+    if projection in _FACING:
+        by_type["TEX_IMAGE"].projection = "FLAT"
+        by_type["MAPPING"].inputs["Rotation"].default_value = _FACING[projection]
+    if genome.background[3] < 255:
+        alpha = by_type["TEX_IMAGE"].outputs["Alpha"]
+        material.node_tree.links.new(alpha, by_type["BSDF_PRINCIPLED"].inputs["Alpha"])
+    return material
+
+
+def mask_size(width: int, height: int) -> tuple[int, int]:
+    scale = _MASK_SIDE / max(width, height)
+    return max(round(width * scale), 1), max(round(height * scale), 1)
+
+
+def new_mask(photo: Target) -> bpy.types.Image:
+    """Only red counts, so the photo can show in the other channels as a guide."""
+    guide = photo.pixels[::-1, :, :3] @ np.array(LUMINANCE, np.float32)
+    pixels = np.stack([np.zeros_like(guide), 0.55 * guide, 0.7 * guide, np.ones_like(guide)], -1)
+    mask = bpy.data.images.new(MASK_NAME, *guide.shape[::-1])
+    mask.pixels.foreach_set(pixels.ravel())
+    mask.pack()
+    return mask
+
+
+def paint(mask: bpy.types.Image) -> None:
+    """Open it in an Image Editor that is in Paint mode, in a new window if none has it."""
+    windows = bpy.context.window_manager.windows
+    areas = (area for window in windows for area in window.screen.areas)
+    editors = (area for area in areas if area.type == "IMAGE_EDITOR")
+    area = next((each for each in editors if each.spaces.active.image in (mask, None)), None)
+    if area is None:
+        bpy.ops.wm.window_new()
+        area = windows[-1].screen.areas[0]
+    area.ui_type = "IMAGE_EDITOR"
+    area.spaces.active.image, area.spaces.active.ui_mode = mask, "PAINT"

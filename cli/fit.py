@@ -1,0 +1,123 @@
+"""Evolve translucent shapes into a photograph."""
+
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from dataclasses import asdict, fields
+from typing import Any
+
+from ..evo_core.errors import InputError, blame
+from ..evo_core.fitting.options import (
+    EFFORTS,
+    FORMS,
+    HIGHEST,
+    MAX_CORNERS,
+    MIN_FIT_SIDE,
+    FitOptions,
+)
+from ..evo_core.jobs import finish
+from ..evo_core.limits import MAX_FIT_SIDE, MAX_FRAMES, MAX_ISLANDS, MAX_POPULATION, MAX_SHAPES
+from .options import add_seed, fraction, path, pixels, whole
+from .progress import progress
+
+_EVOLVED = "auto"
+
+
+def _number(high: int) -> Callable[[str], float]:
+    def convert(text: str) -> float:
+        if not re.fullmatch(r"\s*([0-9]+\.?[0-9]*|\.[0-9]+)\s*", text) or float(text) > high:
+            raise ArgumentTypeError(f"needs a number from 0 to {high}, such as 1.5, not {text!r}")
+        return float(text)
+
+    return convert
+
+
+def _alpha(text: str) -> int | str:
+    return _EVOLVED if text.strip().lower() == _EVOLVED else whole(1, 255)(text)
+
+
+def _form(text: str) -> str:
+    return re.sub("[ _]", "-", text.strip().lower()).removesuffix("s")
+
+
+def _size(text: str) -> int | tuple[int, int]:
+    return pixels(text) if "x" in text.lower() else pixels(text)[0]
+
+
+def describe(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("image", type=path, help="the photo")
+    add("--out", type=path, required=True, action="append", metavar="FILE",
+        help="an image, .svg, .json or .glb; repeat it for several")  # fmt: skip
+    add("--shapes", type=whole(1, MAX_SHAPES), metavar="N", help=f"default {FitOptions.shapes}")
+    add("--shape", dest="forms", type=_form, nargs="+", action="extend", choices=list(FORMS),
+        metavar="S", help=f"of: {' '.join(FORMS)} (default: the first)")  # fmt: skip
+    add("--alpha", type=_alpha, metavar="A",
+        help=f"1 to 255, or {_EVOLVED} to evolve it (default {FitOptions.alpha})")  # fmt: skip
+    add("--corners", type=whole(4, MAX_CORNERS), metavar="N", help="of a polygon")
+    add("--effort", type=str.lower, choices=list(EFFORTS), help=f"default {FitOptions.effort}")
+    add("--error", type=_number(HIGHEST["error"]), metavar="RMSE", help="stop at it, 0 to 255")
+    add("--seconds", type=_number(HIGHEST["seconds"]), metavar="S", help="stop after this long")
+    add("--shape-cost", type=_number(HIGHEST["shape_cost"]), metavar="PERCENT",
+        help="the share of the error that a shape must remove")  # fmt: skip
+    add("--mask", type=path, metavar="IMAGE", help="white where the photo matters most")
+    add("--detail", type=fraction, metavar="0..1", help="how much more edges and texture count")
+    add("--resume", type=path, metavar="FIT", help="continue a fit's JSON or PNG, in its style")
+    add("--size", type=_size, metavar="PX", help="the longer side, or WxH (default: the photo's)")
+    add("--frames", type=whole(2, MAX_FRAMES), metavar="N",
+        help="a build-up, as numbered images or an animated SVG")  # fmt: skip
+    add("--resolution", type=whole(MIN_FIT_SIDE, MAX_FIT_SIDE), metavar="PX",
+        help="the longer side that the photo is compared at")  # fmt: skip
+    add("--islands", type=whole(1, MAX_ISLANDS), metavar="N", help="regions that evolve apart")
+    add("--population", type=whole(1, MAX_POPULATION), metavar="N", help="children of a shape")
+    add("--top-bias", type=fraction, metavar="0..1", help="how much the top shapes are favored")
+    add("--overwrite", action="store_true", help="replace files that this job did not write")
+    add_seed(command)
+
+
+def run(options: Namespace) -> None:
+    import hashlib
+
+    import numpy as np
+
+    from ..blender_data import photos
+    from ..blender_data.fit_files import FitFile
+    from ..evo_core.fitting.evolution import Fit
+    from ..evo_core.formats import files, genome_file, ownership
+    from ..evo_core.kinds.shapes import load_fit
+
+    outputs = [FitFile(each, options.frames) for each in dict.fromkeys(options.out)]
+    if options.frames and not any(output.can_build_up for output in outputs):
+        raise InputError("--frames: a build-up needs an image or an SVG file as --out")
+    start = load_fit(options.resume) if options.resume else None
+    given = {each.name: getattr(options, each.name) for each in fields(FitOptions)}
+    chosen: dict[str, Any] = {
+        name: None if v == _EVOLVED else v for name, v in given.items() if v is not None
+    }
+    settings = FitOptions(**(start.like() if start else {}) | chosen)
+    photo = finish(photos.read_file(options.image, settings.working_size))
+    mask = finish(photos.read_file(options.mask, photo.same_size)).pixels if options.mask else None
+    with blame(options.image):
+        fit = Fit(
+            photo, settings, np.random.default_rng(options.seed), mask, start, options.threads
+        )
+
+    seen = [hashlib.sha256(each).hexdigest() for each in (photo.pixels, mask) if each is not None]
+    job = ownership.job_id(
+        "fit", seen, photo[1:], start and genome_file.dumps(start), asdict(settings),
+        options.seed, options.size, options.frames,
+    )  # fmt: skip
+    inputs = [each for each in (options.image, options.mask, options.resume) if each]
+    for output in outputs:
+        ownership.still_to_write(output.paths(), job, options.overwrite, inputs)
+        files.prepare_folder(output.path.parent)
+
+    genome = finish(fit.steps(), progress("fit"))
+    print(
+        f"Fitted {len(genome.shapes)} shapes, with an error of {finish(fit.error_of(genome)):.2f}"
+    )
+    size = options.size if isinstance(options.size, tuple) else genome.size(options.size)
+    for output in outputs:
+        finish(output.write(genome, size, job, options.threads))
+        first, *rest = output.paths()
+        print(f"Wrote {first}{f' to {rest[-1].name}' if rest else ''}")
