@@ -19,7 +19,7 @@ from .texture_sets import TextureSet
 
 MASK_NAME = "Evoloom Importance"
 _MATTE = 0.8
-_MASK_SIDE = 1024
+_MASK_SIDE = 768
 # For a flat object with no UVs: the turn that brings its thin axis to Z.
 _FACING = {"X": (-np.pi / 2, -np.pi / 2, 0), "Y": (-np.pi / 2, 0, 0), "Z": (0, 0, 0)}
 
@@ -95,7 +95,7 @@ def new_mask(photo: Target) -> bpy.types.Image:
 
 
 def paint(mask: bpy.types.Image) -> None:
-    """Open it in an Image Editor that is in Paint mode, in a new window if none has it."""
+    """Open it for painting in white, in a new window if no Image Editor is free."""
     windows = bpy.context.window_manager.windows
     areas = (area for window in windows for area in window.screen.areas)
     editors = (area for area in areas if area.type == "IMAGE_EDITOR")
@@ -104,4 +104,12 @@ def paint(mask: bpy.types.Image) -> None:
         bpy.ops.wm.window_new()
         area = windows[-1].screen.areas[0]
     area.ui_type = "IMAGE_EDITOR"
-    area.spaces.active.image, area.spaces.active.ui_mode = mask, "PAINT"
+    space = area.spaces.active
+    space.image, space.ui_mode, space.show_region_tool_header = mask, "PAINT", True
+    space.overlay.show_overlays = False  # They would draw the active object's UVs over it.
+    # Blender's brushes start out black, which would add nothing. Before 5.0, modes shared these.
+    tools = bpy.context.scene.tool_settings
+    colors = (
+        getattr(tools.image_paint, "unified_paint_settings", None) or tools.unified_paint_settings
+    )
+    colors.use_unified_color, colors.color, colors.secondary_color = True, (1, 1, 1), (0, 0, 0)

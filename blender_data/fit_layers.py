@@ -22,8 +22,8 @@ def make(genome: Shapes, layers: Layers, size: float) -> bpy.types.Object:
     """Flat on the XY plane, facing up, and in no scene yet. `size` is its longer side."""
     counts = np.array([len(face.corners) for face in layers.faces], np.int32)
     # Reversed, since y goes down in a picture.
-    flat = np.array([corner for face in layers.faces for corner in face.corners[::-1]])
-    uvs = flat.reshape(-1, 2) / (genome.width, -genome.height) + (0, 1)
+    flat = np.vstack([np.empty((0, 2)), *(face.corners[::-1] for face in layers.faces)])
+    uvs = flat / (genome.width, -genome.height) + (0, 1)
     sides = np.array([genome.width, genome.height]) * size / max(genome.width, genome.height)
     gap = size * max(_THICKNESS / max(len(counts), 1), _LEAST_GAP)
     heights = np.repeat(np.arange(len(counts)) * gap, counts)
@@ -67,9 +67,11 @@ def _unlit_material() -> bpy.types.Material:
 def add(genome: Shapes, size: float, frames: int | None) -> Job[str]:
     """Stand it at the 3D cursor, facing front. Returns remarks, each after a semicolon."""
     layers = yield from layers_of(genome)
+    text = genome_file.dumps(genome)
+    yield 1.0
     scene, view_layer = bpy.context.scene, bpy.context.view_layer
     obj = make(genome, layers, size)
-    obj[targets.GENOME_PROPERTY] = genome_file.dumps(genome)
+    obj[targets.GENOME_PROPERTY] = text
     obj.location, obj.rotation_euler.x = scene.cursor.location, np.pi / 2
     if frames:
         build = obj.modifiers.new("Build Up", "BUILD")
@@ -82,12 +84,13 @@ def add(genome: Shapes, size: float, frames: int | None) -> Job[str]:
         other.select_set(False)
     obj.select_set(True)
     view_layer.objects.active = obj
+    remarks = "; play the animation to see it build up" if frames else ""
     # Past its limit, Cycles would render the deeper layers black.
     bounces = min(layers.overlap + 8, _MAX_BOUNCES)
     if hasattr(scene, "cycles") and scene.cycles.transparent_max_bounces < bounces:
         scene.cycles.transparent_max_bounces = bounces
-        return f"; Cycles now allows {bounces} transparent bounces"
-    return ""
+        remarks += f"; Cycles now allows {bounces} transparent bounces"
+    return remarks
 
 
 def write_glb(genome: Shapes, path: Path, job: str) -> Job[None]:

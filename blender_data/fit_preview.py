@@ -26,6 +26,7 @@ class Shown(NamedTuple):
 
 LIVE = "live"
 shown = Shown("")
+is_compiling = False
 _icons: bpy.utils.previews.ImagePreviewCollection | None = None
 _drawing: "Job[None] | None" = None
 

@@ -23,6 +23,7 @@ from . import first_run, fit_images, fit_preview, photos
 _SECONDS_BETWEEN_PREVIEWS = 0.1
 # So that saving and autosave catch a long fit. More often would keep restarting viewport renders.
 _SECONDS_BETWEEN_STORES = 5.0
+_STOPPED_EARLY = "Stopped before the first shape"
 
 _parsed: dict[str, Shapes] = {}
 
@@ -77,11 +78,13 @@ def compiled() -> Job[None]:
     # If it fails, numba compiles on first use instead.
     with suppress(OSError), first_run.start() as process:
         try:
+            fit_preview.is_compiling = True
             while process.poll() is None:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(0.01)
                 yield 0.0
         finally:
+            fit_preview.is_compiling = False
             process.kill()
 
 
@@ -115,18 +118,22 @@ def _steps(
 ) -> Job[str]:
     for _ in compiled():
         if is_stopped():
-            return "Stopped before the first shape"
+            return _STOPPED_EARLY
         yield 0.0
     read = []
     for reader in readers:
         read.append((yield from stage(reader, 0, 0)))
+    if is_stopped():
+        return _STOPPED_EARLY
     mask = read[1].pixels if len(read) > 1 else None
     fit = Fit(read[0], options, np.random.default_rng(seed), mask, start)
     yield 0.0
     try:
         yield from _watched(fit, scene_uid, is_stopped)
         genome = fit.best()
+        yield 1.0
         error = yield from stage(fit.error_of(genome), 1, 1)
+        yield 1.0
         store(_scene(scene_uid), genome, error)
         yield 1.0
         settings = _scene(scene_uid).evoloom.fit
@@ -149,7 +156,9 @@ def _watched(fit: Fit, scene_uid: int, is_stopped: Callable[[], bool]) -> Job[No
         _scene(scene_uid)
         now = time.perf_counter()
         if now > store_at:
-            store(_scene(scene_uid), fit.best(), fit.error)
+            genome = fit.best()
+            yield done
+            store(_scene(scene_uid), genome, fit.error)
             store_at = now + _SECONDS_BETWEEN_STORES
         elif now > preview_at and fit.error != previewed_error and not bpy.app.background:
             genome, previewed_error = fit.best(), fit.error

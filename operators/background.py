@@ -24,6 +24,9 @@ class Running:
     steps: Steps
     stop: Event = field(default_factory=Event)
     done: float = 0.0
+    # When a redraw was last asked for, until the next tick; and when the next one is due.
+    drawn_at: float | None = None
+    draw_at: float = 0.0
 
 
 running: Running | None = None
@@ -55,7 +58,8 @@ class BackgroundOperator(Operator):
             self.report({"INFO"}, finish(steps))
             _push_undo(self.bl_label)
         else:
-            start(Running(self.bl_label, steps, stop))
+            # Most bad input shows in the first step, and here it gets the operator's own report.
+            start(Running(self.bl_label, steps, stop, next(steps, 1.0)))
         return None
 
 
@@ -86,7 +90,11 @@ def tick() -> float | None:
     job = running
     if job is None:
         return None
-    deadline = time.perf_counter() + _SECONDS_PER_TICK
+    now = time.perf_counter()
+    if job.drawn_at is not None:
+        # Where redrawing is slow, it would leave the job almost no time.
+        job.draw_at, job.drawn_at = now + min(2 * (now - job.drawn_at), 1.0), None
+    deadline = now + _SECONDS_PER_TICK
     try:
         job.done = next(job.steps)
         while time.perf_counter() < deadline:
@@ -100,7 +108,9 @@ def tick() -> float | None:
     except BaseException:
         abandon()
         raise
-    previews.redraw()
+    if not running or time.perf_counter() >= job.draw_at:
+        previews.redraw()
+        job.drawn_at = time.perf_counter()
     return 0.001 if running else None
 
 

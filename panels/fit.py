@@ -51,6 +51,8 @@ class PhotoToShapes(Section):
 
 def _draw_result(layout: UILayout, settings: FitSettings, width: float) -> None:
     icon, shown = fit_preview.icon(settings), fit_preview.shown
+    if fit_preview.is_compiling:
+        layout.label(text="Preparing for this computer…", icon="TIME")
     if not icon and not settings.key:
         return
     if shown.problem and shown.key == settings.key:
@@ -61,6 +63,7 @@ def _draw_result(layout: UILayout, settings: FitSettings, width: float) -> None:
     row.label(text=shown.caption if shown.key == fit_preview.LIVE else settings.caption)
     row.operator("evoloom.view_fit", text="", icon="ZOOM_IN")
     grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    grid.enabled = shown.key != fit_preview.LIVE
     grid.operator("evoloom.apply_fit", text="Apply", icon="MATERIAL")
     grid.operator_menu_enum("evoloom.export_fit", "file_format", text="Export", icon="EXPORT")
     grid.operator("evoloom.add_fit_layers", text="Layers", icon="MESH_DATA")

@@ -111,9 +111,9 @@ def test_a_painted_mask_counts_and_is_saved(settings, tmp_path):
     ops.fit(seed=0)
     plain = picture(stored())
     ops.paint_importance()
-    pixels = np.reshape(settings.mask.pixels[:], (683, 1024, 4)).astype(np.float32)
+    pixels = np.reshape(settings.mask.pixels[:], (512, 768, 4)).astype(np.float32)
     assert pixels[..., 0].max() == 0 and pixels[..., 1].std() > 0.05
-    pixels[:300, 512:] = 1  # The bottom right.
+    pixels[:225, 384:] = 1  # The bottom right.
     settings.mask.pixels.foreach_set(pixels.ravel())
     ops.fit(seed=0)
     corner = np.s_[38:, 48:]
@@ -131,6 +131,12 @@ def test_stop_keeps_the_result_so_far_as_one_undo_step(settings):
     assert 0 < len(stored().shapes) < 5000
     bpy.ops.ed.undo()
     assert not bpy.context.scene.evoloom.fit.key
+
+
+def test_stopping_before_the_first_shape_keeps_the_earlier_fit(settings):
+    fits.store(bpy.context.scene, EVERY_FORM)
+    assert "Stopped" in finish(fits.run(bpy.context.scene, 0, False, lambda: True))
+    assert stored() == EVERY_FORM
 
 
 def test_a_running_fit_survives_undo_and_the_loss_of_its_images_and_objects(settings):

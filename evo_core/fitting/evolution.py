@@ -49,6 +49,7 @@ class Fit:
         self._effort = EFFORTS[options.effort]
         self._start = start or Shapes(target.width, target.height, background_for(target.pixels))
         _check_proportions(self._start, target)
+        self._width, self._height = target.width, target.height
         self._ground = self._start.ground()
         self._photo = on_canvas(target.pixels, self._ground)
         weights = weights_for(self._photo, options.detail, mask)
@@ -74,6 +75,9 @@ class Fit:
         self._fitness = self._best_merit = math.inf
         self._done = self._began = 0.0
         self._is_at_bottom = False
+        self._enough = max(options.error or 0.0, _EXACT)
+        # Drawing the picture to measure it is slow, so that waits until `error` falls this low.
+        self._promising = 1.3 * self._enough
         # The best's root mean square error from 0 to 255, as it is without anti-aliasing.
         self.error = math.inf
 
@@ -81,25 +85,23 @@ class Fit:
         return self._start.with_rows(self._best_rows, self._scale)
 
     def error_of(self, genome: Shapes) -> Job[float]:
-        """That of its anti-aliased picture, at the size that the photo is compared at."""
-        height, width, _ = self._photo.shape
-        pixels = yield from drawing.stretched(genome, width, height, threads=self._threads)
+        """That of its anti-aliased picture, at the photo's size or the smaller one in use."""
+        rows, columns, _ = self._photo.shape
+        photo = self._photo[:: max(rows // self._height, 1), :: max(columns // self._width, 1)]
+        pixels = yield from drawing.stretched(genome, *photo.shape[1::-1], threads=self._threads)
         pixels[..., :3] *= pixels[..., 3:]
         pixels[..., 3] = 1 - pixels[..., 3]
-        return self._as_error(float(np.square(pixels - self._photo).sum(dtype=np.float64)))
+        return self._as_error(float(np.square(pixels - photo).mean(dtype=np.float64)))
 
     def steps(self, is_stopped: Callable[[], bool] = lambda: False) -> Job[Shapes]:
         self._began = time.perf_counter()
-        enough = max(self.options.error or 0.0, _EXACT)
-        # Drawing the picture to measure it is slow, so that waits until it may be close enough.
-        promising = enough * 1.03
         for _ in self._evolve():
             done = min(max(self._done, self._time_used()), 1.0)
-            if self.error < promising:
+            if self.error < self._promising:
                 measured = yield from stage(self.error_of(self.best()), done, done)
-                if measured <= enough:
+                if measured <= self._enough:
                     break
-                promising = self.error * enough / measured
+                self._promising = self.error * self._enough / measured
             if self._time_used() >= 1 or is_stopped():
                 break
             yield done
@@ -155,7 +157,7 @@ class Fit:
         while count < wanted:
             pixels = canvas.width * canvas.height / math.sqrt(count + 1)
             batch = islands.STEP / (4 * pixels + 10_000 * self._rules.trials)
-            if self.error < 1.1 * max(self.options.error or 0.0, _EXACT) or count < 16:
+            if self.error < 1.1 * self._promising or count < 16:
                 batch = min(batch, count / 32)  # So as not to add more shapes than it takes.
             end = min(count + int(batch) + 1, wanted)
             count = search.grow(
@@ -199,11 +201,11 @@ class Fit:
         merit = math.log(self._fitness + 1e-12) + count * math.log1p(self.options.shape_cost / 100)
         if count <= self.options.shapes and merit < self._best_merit:
             self._best_merit, self._best_rows = merit, self._rows
-            self.error = self._as_error(squares)
+            self.error = self._as_error(squares / self._photo.size)
 
-    def _as_error(self, squares: float) -> float:
-        channels = 4 if self._ground[3] else 3
-        return 255 * math.sqrt(squares / (self._photo.size / 4 * channels))
+    def _as_error(self, mean_square: float) -> float:
+        """On an opaque background, the fourth channel has no error and does not count."""
+        return 255 * math.sqrt(mean_square * (1 if self._ground[3] else 4 / 3))
 
     def _time_used(self) -> float:
         if self.options.seconds is None:

@@ -95,7 +95,7 @@ class Shapes:
 
     def rows(self, scale: float) -> Rows:
         """`scale` is the units in one of the photo's pixels."""
-        rows = []
+        rows: list[float] = []
         for shape in self.shapes:
             if shape.form in MEASURES:
                 *lengths, degrees = shape.frame()
@@ -106,7 +106,7 @@ class Shapes:
             row = [0.0] * COLUMNS
             row[FORM], row[CORNERS] = _NAMES.index(shape.form), corners
             row[POINTS : POINTS + len(numbers)], row[RED : OPACITY + 1] = numbers, shape.color
-            rows.append(row)
+            rows += row
         table = np.array(rows).reshape(-1, COLUMNS)
         table[:, POINTS:OUTLINE] *= scale
         table[:, RED : OPACITY + 1] /= 255

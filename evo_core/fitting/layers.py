@@ -24,8 +24,8 @@ _FACES_PER_STEP = 200
 
 
 class Face(NamedTuple):
-    # In the photo's pixels, and inside it.
-    corners: list[Point]
+    # (n, 2), in the photo's pixels and inside it.
+    corners: Floats
     # Linear RGB, and opacity.
     color: list[float]
 
@@ -43,14 +43,14 @@ def layers_of(genome: Shapes) -> Job[Layers]:
     width, height = genome.width, genome.height
     faces = []
     if genome.background[3]:
-        frame: list[Point] = [(0, 0), (width, 0), (width, height), (0, height)]
+        frame = np.array([(0, 0), (width, 0), (width, height), (0, height)], np.float32)
         faces.append(Face(frame, _linear(np.array([genome.background]) / 255)[0].tolist()))
     for index, (shape, color) in enumerate(zip(genome.shapes, colors.tolist(), strict=True)):
         corners = _corners(shape, _TOLERANCE * max(width, height))
         for axis, sign, limit in ((0, -1, 0), (0, 1, width), (1, -1, 0), (1, 1, height)):
             corners = _clipped(corners, axis, sign, limit)
         if len(corners) > 2:
-            faces.append(Face(corners, color))
+            faces.append(Face(np.array(corners, np.float32), color))
         if index % _FACES_PER_STEP == 0:
             yield 0.8 + 0.2 * index / len(colors)
     return Layers(faces, overlap + 1)

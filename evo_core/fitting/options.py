@@ -24,7 +24,7 @@ MIN_FIT_SIDE = 16
 HIGHEST = {"error": 255, "seconds": 1_000_000, "shape_cost": 100, "detail": 1, "top_bias": 1}
 FEWEST_ROWS = 8
 _SMALL_SIDE = 128
-_PIXELS_PER_SHAPE = 200
+_PIXELS_PER_SHAPE = 128
 
 
 class Effort(NamedTuple):
@@ -40,7 +40,9 @@ EFFORTS = {
     "draft": Effort("Place the shapes and go over them once", 3, 0, 1),
     "quick": Effort("Go over the shapes a few times", 4, 1, 10),
     "normal": Effort("Go over the shapes until little is left to gain", 8, 1, 100),
-    "best": Effort("Take eight times as long, for a slightly closer likeness", 16, 4, 800),
+    "best": Effort(
+        "Take eight times as long as Normal, for a slightly closer likeness", 16, 4, 800
+    ),
 }
 
 
@@ -93,8 +95,17 @@ class FitOptions:
                 raise InputError(f"{name} must be a number from 0 to {high:,}, not {value!r}")
 
     def working_size(self, width: int, height: int) -> tuple[int, int]:
-        """More shapes get more pixels. Tiny photos are enlarged, so that edges can split pixels."""
-        longer, pixels = max(width, height), max(256 * 256, _PIXELS_PER_SHAPE * self.shapes)
-        side = self.resolution or min(longer * math.sqrt(pixels / width / height), MAX_FIT_SIDE)
-        scale = min(side / longer, math.ceil(_SMALL_SIDE / longer))
-        return max(round(width * scale), FEWEST_ROWS), max(round(height * scale), FEWEST_ROWS)
+        """More shapes get more pixels, even more than the photo has, since edges split pixels."""
+        longer, wanted = max(width, height), _PIXELS_PER_SHAPE * self.shapes
+        scale = math.sqrt(max(wanted, 256 * 256) / width / height)
+        if scale > 1:
+            scale = max(round(math.sqrt(wanted / width / height)), math.ceil(_SMALL_SIDE / longer))
+        scale = self.resolution / longer if self.resolution else min(scale, MAX_FIT_SIDE / longer)
+        # An enlarged pixel becomes a whole number of them.
+        across, down = (
+            side * max(int(scale), math.ceil(FEWEST_ROWS / side))
+            if scale > 1 or side < FEWEST_ROWS
+            else max(round(side * scale), FEWEST_ROWS)
+            for side in (width, height)
+        )
+        return across, down
