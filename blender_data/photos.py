@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..evo_core.arrays import Floats
 from ..evo_core.color import encode_srgb
@@ -142,7 +143,7 @@ def _is_linear(spec: Any) -> bool:
     return spec.format.basetype in (oiio.HALF, oiio.FLOAT)
 
 
-def _undamaged(file: Any, pixels: np.ndarray | None) -> np.ndarray:
+def _undamaged(file: Any, pixels: NDArray[Any] | None) -> NDArray[Any]:
     if pixels is None or file.has_error:
         raise InputError(f"the image is damaged ({' '.join(file.geterror().split())})")
     return pixels

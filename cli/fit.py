@@ -4,6 +4,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from dataclasses import asdict, fields
+from hashlib import sha256
 from typing import Any
 
 from ..evo_core.errors import InputError, blame
@@ -76,8 +77,6 @@ def describe(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    import hashlib
-
     import numpy as np
 
     from ..blender_data import photos
@@ -102,7 +101,7 @@ def run(options: Namespace) -> None:
             photo, settings, np.random.default_rng(options.seed), mask, start, options.threads
         )
 
-    seen = [hashlib.sha256(each).hexdigest() for each in (photo.pixels, mask) if each is not None]
+    seen = [sha256(each.tobytes()).hexdigest() for each in (photo.pixels, mask) if each is not None]
     job = ownership.job_id(
         "fit", seen, photo[1:], start and genome_file.dumps(start), asdict(settings),
         options.seed, options.size, options.frames,

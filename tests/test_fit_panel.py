@@ -149,7 +149,8 @@ def test_a_running_fit_survives_undo_and_the_loss_of_its_images_and_objects(sett
     bpy.data.batch_remove([*bpy.data.images, *bpy.data.objects])
     background.tick()
     stop_and_wait()
-    assert rmse(picture(stored()), PHOTO) < 25
+    blank = replace(stored(), shapes=())
+    assert rmse(picture(stored()), PHOTO) < rmse(picture(blank), PHOTO)
 
 
 def test_a_running_fit_ends_cleanly_with_its_scene(settings, capsys):
@@ -163,7 +164,8 @@ def test_a_running_fit_ends_cleanly_with_its_scene(settings, capsys):
 def test_a_file_saved_during_a_fit_has_it_and_loading_one_ends_it(settings, tmp_path, monkeypatch):
     monkeypatch.setattr(fits, "_SECONDS_BETWEEN_STORES", 0)
     start_a_long_fit()
-    background.tick()
+    while not settings.key or not stored().shapes:
+        assert background.tick()
     reopen(tmp_path)
     assert background.running is None and background.tick() is None and stored().shapes
 

@@ -88,7 +88,8 @@ class Fit:
         """That of its anti-aliased picture, at the photo's size or the smaller one in use."""
         rows, columns, _ = self._photo.shape
         photo = self._photo[:: max(rows // self._height, 1), :: max(columns // self._width, 1)]
-        pixels = yield from drawing.stretched(genome, *photo.shape[1::-1], threads=self._threads)
+        height, width, _ = photo.shape
+        pixels = yield from drawing.stretched(genome, width, height, threads=self._threads)
         pixels[..., :3] *= pixels[..., 3:]
         pixels[..., 3] = 1 - pixels[..., 3]
         return self._as_error(float(np.square(pixels - photo).mean(dtype=np.float64)))

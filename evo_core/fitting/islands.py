@@ -47,5 +47,5 @@ def evolve_apart(
 
 def cross(variants: Sequence[Rows]) -> Rows:
     """The child has each region as its island left it."""
-    child = np.concatenate([rows[rows[:, ISLAND] == at] for at, rows in enumerate(variants)])
+    child: Rows = np.concatenate([rows[rows[:, ISLAND] == at] for at, rows in enumerate(variants)])
     return child[np.argsort(child[:, DEPTH], kind="stable")]

@@ -1,9 +1,10 @@
 """Shapes as flat faces for a renderer, which blends light where a picture blends display values."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..color import decode_srgb
@@ -56,7 +57,7 @@ def layers_of(genome: Shapes) -> Job[Layers]:
     return Layers(faces, overlap + 1)
 
 
-def _linear(display: np.ndarray) -> Floats:
+def _linear(display: NDArray[Any]) -> Floats:
     linear = display.astype(np.float32)
     linear[..., :3] = decode_srgb(linear[..., :3])
     return linear

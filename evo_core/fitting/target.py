@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..errors import InputError
@@ -44,7 +45,7 @@ def check_size(width: int, height: int) -> None:
         raise InputError("the image has no pixels")
 
 
-def of_array(pixels: np.ndarray, sizing: Sizing) -> Job[Target]:
+def of_array(pixels: NDArray[Any], sizing: Sizing) -> Job[Target]:
     """Unsigned integers span their type's range, and other numbers 0 to 1."""
     if pixels.ndim not in (2, 3) or np.atleast_3d(pixels).shape[2] not in (1, 2, 3, 4):
         raise InputError(f"an image is an array of (H, W) or (H, W, 1 to 4), not {pixels.shape}")
