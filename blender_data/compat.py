@@ -30,6 +30,11 @@ def use_matrix(transform: bpy.types.Node) -> None:
         transform.mode = "MATRIX"
 
 
+def paint_colors(tools: bpy.types.ToolSettings) -> bpy.types.UnifiedPaintSettings:
+    """Of image painting. Before 5.0, all modes shared them."""
+    return (tools if bpy.app.version < (5, 0) else tools.image_paint).unified_paint_settings
+
+
 def leave(status: int) -> NoReturn:
     """End a script. bpy 4.5 can hang at a normal exit, if anything still refers to it."""
     if bpy.app.version < (5, 0):

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..evo_core import parse_formula, random_genome, render
+from ..evo_core.fitting import warming
 from ..evo_core.geometry import baking
 from ..evo_core.kinds import DEFAULT_KIND, KINDS, get_kind
 
@@ -16,3 +17,4 @@ def main(marker: str) -> None:
     baking.warm_up(parse_formula("x"))
     for genome in genomes:
         get_kind(genome.kind).warm_up(genome)
+    warming.warm_up()

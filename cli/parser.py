@@ -14,6 +14,7 @@ _COMMANDS = (
     "render",
     "animate",
     "bake",
+    "fit",
 )
 
 

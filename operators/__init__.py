@@ -3,38 +3,29 @@
 They import those layers only when they run, so that enabling the add-on is instant.
 """
 
+from importlib import import_module
+
 import bpy
 
-from . import (
-    apply,
-    breed,
-    exports,
-    files,
-    formulas,
-    models,
-    networks,
-    objects,
-    palettes,
-    ships,
-    view,
+from . import background, base
+
+# Each has CLASSES.
+_MODULES = (
+    "apply", "breed", "exports", "files", "fit", "formulas", "models", "networks", "objects",
+    "palettes", "ships", "view",
+)  # fmt: skip
+
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
+    [each for name in _MODULES for each in import_module(f".{name}", __package__).CLASSES]
 )
 
-register, unregister = bpy.utils.register_classes_factory(
-    [
-        each
-        for module in (
-            breed,
-            formulas,
-            palettes,
-            files,
-            apply,
-            models,
-            exports,
-            view,
-            networks,
-            objects,
-            ships,
-        )
-        for each in module.CLASSES
-    ]
-)
+
+def register() -> None:
+    _register_classes()
+    background.register()
+
+
+def unregister() -> None:
+    base.end_modal_job()
+    background.unregister()
+    _unregister_classes()

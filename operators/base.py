@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Generator
-from typing import ClassVar
+from dataclasses import dataclass
 
 import bpy
 from bpy.types import Context, Event
@@ -15,10 +15,19 @@ Status = set[str]
 # Yields the fraction done, and returns a message for the status bar.
 Steps = Generator[float, None, str]
 
-_SECONDS_BETWEEN_REDRAWS = 0.04
+_SECONDS_BETWEEN_REDRAWS = 0.05
 _NAVIGATION = {
     "MIDDLEMOUSE", "MOUSEMOVE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM",
 }  # fmt: skip
+
+
+def work_briefly(steps: Steps) -> float:
+    """Redrawing can cost more than a step, so quick steps share one. Raises StopIteration."""
+    began = now = time.perf_counter()
+    while True:
+        done, before, now = next(steps), now, time.perf_counter()
+        if now - began + (now - before) > _SECONDS_BETWEEN_REDRAWS:
+            return done
 
 
 class Operator(bpy.types.Operator):
@@ -69,11 +78,32 @@ def reveal_materials(operator: Operator) -> None:
             views[0].type = "MATERIAL"
 
 
+@dataclass
+class ModalJob:
+    label: str
+    steps: Steps
+    done: float = 0.0
+    timer: bpy.types.Timer | None = None
+
+
+# Kept here, because Blender drops a modal operator without a word when its add-on is disabled.
+modal_job: ModalJob | None = None
+
+
+def end_modal_job() -> None:
+    global modal_job
+    job, modal_job = modal_job, None
+    if job:
+        job.steps.close()
+        if job.timer:
+            bpy.context.window_manager.event_timer_remove(job.timer)
+        if bpy.context.workspace:
+            bpy.context.workspace.status_text_set(None)
+        previews.redraw()
+
+
 class JobOperator(Operator):
     """Has a progress bar and Esc when clicked, and runs straight through for a script."""
-
-    # The label and fraction done of the job that is running, for panels to show.
-    progress: ClassVar[tuple[str, float] | None] = None
 
     def steps(self, context: Context) -> Steps:
         raise NotImplementedError
@@ -81,50 +111,46 @@ class JobOperator(Operator):
     def run(self, context: Context) -> Status | None:
         from ..evo_core.jobs import finish
 
+        global modal_job
         if bpy.app.background or not self.options.is_invoke or self.options.is_repeat:
             self.report({"INFO"}, finish(self.steps(context)))
             return None
-        if JobOperator.progress:
-            raise InputError(f"wait for {JobOperator.progress[0]} to finish")
-        self._steps = self.steps(context)
+        if modal_job:
+            raise InputError(f"wait for {modal_job.label} to finish")
+        modal_job = job = ModalJob(self.bl_label, self.steps(context))
         # The first step reads the context, which may not be the same later.
-        if (status := self._advance(context)) != {"RUNNING_MODAL"}:
-            return status
-        self._timer = context.window_manager.event_timer_add(0.001, window=context.window)
-        context.window_manager.modal_handler_add(self)
-        return {"RUNNING_MODAL"}
-
-    def modal(self, context: Context, event: Event) -> Status:
-        if event.type not in {"TIMER", "ESC"}:
-            return {"PASS_THROUGH"} if event.type in _NAVIGATION else {"RUNNING_MODAL"}
-        status = {"CANCELLED"}
-        try:
-            if event.type == "TIMER":
-                status = self.reporting(lambda: self._advance(context))
-        finally:
-            if status != {"RUNNING_MODAL"}:
-                self.cancel(context)
+        if (status := self._advance(context)) == {"RUNNING_MODAL"}:
+            job.timer = context.window_manager.event_timer_add(0.001, window=context.window)
+            context.window_manager.modal_handler_add(self)
         return status
 
+    def modal(self, context: Context, event: Event) -> Status:
+        if event.type == "TIMER":
+            return self._advance(context)
+        if event.type == "ESC":
+            end_modal_job()
+            return {"CANCELLED"}
+        return {"PASS_THROUGH"} if event.type in _NAVIGATION else {"RUNNING_MODAL"}
+
     def cancel(self, context: Context) -> None:
-        self._steps.close()
-        JobOperator.progress = None
-        context.window_manager.event_timer_remove(self._timer)
-        if context.workspace:
-            context.workspace.status_text_set(None)
-        previews.redraw()
+        end_modal_job()
 
     def _advance(self, context: Context) -> Status:
-        # Redrawing can cost more than a step, so quick steps share one.
-        deadline = time.perf_counter() + _SECONDS_BETWEEN_REDRAWS
+        job, status = modal_job, {"CANCELLED"}
         try:
-            done = next(self._steps)
-            while time.perf_counter() < deadline:
-                done = next(self._steps)
+            if job:
+                status = self.reporting(lambda: self._work_on(job, context))
+        finally:
+            if status != {"RUNNING_MODAL"}:
+                end_modal_job()
+        return status
+
+    def _work_on(self, job: ModalJob, context: Context) -> Status:
+        try:
+            job.done = work_briefly(job.steps)
         except StopIteration as stop:
             self.report({"INFO"}, stop.value)
             return {"FINISHED"}
-        JobOperator.progress = (self.bl_label, done)
-        context.workspace.status_text_set(f"{self.bl_label}: {done:.0%}. Esc to cancel")
+        context.workspace.status_text_set(f"{job.label}: {job.done:.0%}. Esc to cancel")
         previews.redraw()
         return {"RUNNING_MODAL"}

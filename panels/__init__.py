@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import art, big_view, cppn, material, models, sidebar
+from . import art, big_view, cppn, fit, material, models, sidebar
 
 _SPACES = ("VIEW_3D", "NODE_EDITOR", "IMAGE_EDITOR")
 _PANELS = (
@@ -18,6 +18,7 @@ _PANELS = (
     cppn.Networks,
     sidebar.ParentSets,
     sidebar.Zoo,
+    *fit.PANELS,
 )
 
 

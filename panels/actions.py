@@ -8,8 +8,7 @@ from ..blender_data import ramp
 from ..blender_data.properties import Settings
 from ..blender_data.properties.history import Grid
 from ..evo_core.kinds import KINDS
-from ..operators import background
-from ..operators.base import JobOperator
+from ..operators import background, base
 
 
 def draw_mate(row: UILayout, grid: Grid) -> None:
@@ -19,9 +18,8 @@ def draw_mate(row: UILayout, grid: Grid) -> None:
 def draw_breed_and_apply(layout: UILayout, grid: Grid) -> None:
     row = layout.row(align=True)
     row.scale_y = 1.4
-    if JobOperator.progress:
-        label, done = JobOperator.progress
-        row.progress(factor=done, text=f"{label}: {done:.0%} (Esc to Cancel)")
+    if job := base.modal_job:
+        row.progress(factor=job.done, text=f"{job.label}: {job.done:.0%} (Esc to Cancel)")
         return
     draw_mate(row, grid)
     if KINDS[grid.id_data.evoloom.kind].has_model:

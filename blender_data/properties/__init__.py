@@ -19,7 +19,7 @@ from ...evo_core.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
 from ...evo_core.kinds import DEFAULT_KIND, KINDS, VIEWS
 from ...evo_core.limits import MAX_POPULATION
 from ...evo_core.steering import Steering
-from . import art, cppn, history, material, models
+from . import art, cppn, fit, history, material, models
 from .control import control
 from .history import Lineage
 
@@ -123,6 +123,7 @@ class Settings(PropertyGroup):
     flower: PointerProperty(type=models.FlowerSettings)
     shirt: PointerProperty(type=models.ShirtSettings)
     ship: PointerProperty(type=models.ShipSettings)
+    fit: PointerProperty(type=fit.FitSettings)
     lineages: CollectionProperty(type=Lineage)
     # The hidden node group whose Color Ramp the panel shows, and its stops when last read.
     ramps: PointerProperty(type=bpy.types.NodeTree)
@@ -138,7 +139,7 @@ class Settings(PropertyGroup):
         return lineage
 
 
-_MODULES = (history, art, material, cppn, models)
+_MODULES = (history, art, material, cppn, models, fit)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     [*(each for module in _MODULES for each in module.CLASSES), Settings]
 )

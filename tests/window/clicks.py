@@ -1,93 +1,11 @@
-"""Runs inside a real Blender window; tools/window_test.py starts it.
+"""Click through the panel. It finds thumbnails by their colors, so it sees what an artist would."""
 
-It finds thumbnails by their colors on the screen, so it sees what an artist would see.
-"""
-
-import os
-import struct
-import sys
 import time
-import traceback
 from functools import partial
-from importlib import import_module
-from pathlib import Path
 
 import bpy
 import numpy as np
-
-FOLDER = Path(sys.argv[-1])
-PACKAGE = "bl_ext.user_default.evoloom"
-ops = bpy.ops.evoloom
-
-
-def module(name):
-    return import_module(f"{PACKAGE}.{name}")
-
-
-def window():
-    return bpy.context.window_manager.windows[0]
-
-
-def grid():
-    return window().scene.evoloom.lineage.grid
-
-
-def main_area():
-    return max(window().screen.areas, key=lambda area: area.width * area.height)
-
-
-def sidebar():
-    return next(region for region in main_area().regions if region.type == "UI")
-
-
-def screenshot(name=None):
-    dump = (FOLDER / "Xvfb_screen0").read_bytes()
-    width, height = struct.unpack_from(">II", dump, 16)
-    pixels = np.frombuffer(dump[-width * height * 4 :], np.uint8).reshape(height, width, 4)[
-        ..., 2::-1
-    ]
-    if name:
-        files = module("blender_data.image_files")
-        job = files.write_picture(FOLDER / f"{name}.png", pixels / np.float32(255), {})
-        module("evo_core.jobs").finish(job)
-    return pixels.astype(int)
-
-
-def settle(ticks=6):
-    for _ in range(ticks):
-        yield
-
-
-def until(condition, what, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, f"waited in vain for {what}"
-        yield
-
-
-def press(key, x, y, **modifiers):
-    place = {"x": int(x), "y": window().height - 1 - int(y)}
-    for kind, value in (("MOUSEMOVE", "NOTHING"), (key, "PRESS"), (key, "RELEASE")):
-        window().event_simulate(kind, value, **place, **modifiers)
-        yield from settle(2)
-    yield from settle()
-
-
-def click(x, y):
-    yield from press("LEFTMOUSE", x, y)
-
-
-def open_tab():
-    main_area().spaces.active.show_region_ui = True
-    yield from settle()
-    sidebar().active_panel_category = "Evoloom"
-    main_area().tag_redraw()
-    yield from settle()
-
-
-def run(operator, **properties):
-    with bpy.context.temp_override(window=window(), area=main_area(), region=sidebar()):
-        operator(**properties)
+from driver import PACKAGE, click, grid, main_area, module, open_tab, ops, press, run, screenshot, settle, until, window
 
 
 def flat_genomes():
@@ -152,7 +70,7 @@ def scenario():
     applied = cube.active_material
     run(lambda: ops.apply("INVOKE_DEFAULT", size=8192))
     yield from press("ESC", 600, 600)
-    assert module("operators.base").JobOperator.progress is None and cube.active_material == applied
+    assert module("operators.base").modal_job is None and cube.active_material == applied
 
     window().event_simulate("MOUSEMOVE", "NOTHING", x=900, y=900)
     yield from settle()
@@ -190,20 +108,5 @@ def scenario():
         yield from press("RET", 700, 379)
         yield from until(is_done, name, 20)
     screenshot("displaced")
-    (FOLDER / "passed").touch()
 
 
-def tick(steps=scenario()):  # noqa: B008
-    try:
-        next(steps)
-    except StopIteration:
-        sys.stdout.flush()
-        os._exit(0)
-    except Exception:
-        traceback.print_exc()
-        screenshot("failure")
-        os._exit(1)
-    return 0.05
-
-
-bpy.app.timers.register(tick, first_interval=1, persistent=True)
