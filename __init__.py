@@ -6,7 +6,6 @@ from importlib import import_module
 _LAYERS = (
     ".blender_data.lifecycle",
     ".operators",
-    
     ".panels",
     ".cli.registration",
 )

@@ -30,10 +30,8 @@ __all__ = [
     "InputError",
     "build_model",
     "fit",
-    "make_fleet",
-    "to_neat",
-    "with_skin",
     "load",
+    "make_fleet",
     "mate",
     "mutate",
     "parse_formula",
@@ -42,7 +40,9 @@ __all__ = [
     "render_maps",
     "save",
     "to_formula",
+    "to_neat",
     "to_svg",
+    "with_skin",
 ]
 
 VERSION = "1.0.0"

@@ -11,14 +11,14 @@ from .evolution.breeding import breed, draw
 from .formats import formula
 from .formats.genome_file import load as load
 from .formats.genome_file import save as save
+from .genes import DEFAULT_TRIANGLES
+from .geometry.model import Detail, Model
 from .jobs import finish
 from .kinds import DEFAULT_KIND
 from .kinds.art import Art
 from .kinds.base import Genome
-from .limits import MAX_SIDE, whole_number
 from .kinds.models import get_model_kind
-from .geometry.model import Detail, Model
-from .genes import DEFAULT_TRIANGLES
+from .limits import MAX_SIDE, whole_number
 from .rendering import render as render
 from .rendering import render_maps as render_maps
 from .steering import Steering
@@ -52,7 +52,9 @@ def mutate(genome: Genome, seed: Seed = None, **steering: Any) -> Genome:
     return breed([genome], 1, np.random.default_rng(seed), Steering(**steering))[0]
 
 
-def build_model(genome: Genome, triangles: int = DEFAULT_TRIANGLES, low_poly: bool = False) -> Model:
+def build_model(
+    genome: Genome, triangles: int = DEFAULT_TRIANGLES, low_poly: bool = False
+) -> Model:
     """A flower's, shirt's or ship's mesh, as arrays."""
     return get_model_kind(genome.kind).model(genome, Detail(triangles, low_poly))
 

@@ -16,7 +16,6 @@ from ..evo_core.errors import EXPECTED, described
 from .base import Operator, Status, Steps, work_briefly
 
 
-
 @dataclass
 class Running:
     label: str

@@ -1,11 +1,25 @@
-"""Click through the panel. It finds thumbnails by their colors, so it sees what an artist would."""
+"""Click through the panel. Thumbnails are found by their colors, as an artist would see them."""
 
 import time
 from functools import partial
 
 import bpy
 import numpy as np
-from driver import PACKAGE, click, grid, main_area, module, open_tab, ops, press, run, screenshot, settle, until, window
+from driver import (
+    PACKAGE,
+    click,
+    grid,
+    main_area,
+    module,
+    open_tab,
+    ops,
+    press,
+    run,
+    screenshot,
+    settle,
+    until,
+    window,
+)
 
 
 def flat_genomes():
@@ -31,7 +45,6 @@ def center(box):
 def scenario():
     bpy.context.preferences.addons[PACKAGE].preferences.show_materials = False
     yield from settle(20)
-    yield from press("ESC", 300, 900)  # The splash screen.
     started = time.monotonic()
     yield from open_tab()
     assert module("blender_data.first_run").is_compiling()
@@ -108,5 +121,3 @@ def scenario():
         yield from press("RET", 700, 379)
         yield from until(is_done, name, 20)
     screenshot("displaced")
-
-

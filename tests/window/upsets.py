@@ -1,4 +1,4 @@
-"""What needs a real event loop or Blender's translations: upsets during jobs, and another language."""
+"""What needs a real event loop or translations: upsets during jobs, and another language."""
 
 import bpy
 from driver import PACKAGE, module, open_tab, ops, run, screenshot, settle, until, window
@@ -43,7 +43,9 @@ def in_another_language():
     for method in ("MODIFIER", "SHAPE_KEY", "SHADER"):
         run(ops.displace, method=method, subdivision=1, size=16)
     run(ops.bake, size=16)
-    shader = next(each for each in cube.active_material.node_tree.nodes if each.type == "BSDF_PRINCIPLED")
+    shader = next(
+        each for each in cube.active_material.node_tree.nodes if each.type == "BSDF_PRINCIPLED"
+    )
     assert not shader.name.isascii() and shader.inputs["Base Color"].is_linked
     for kind in module("evo_core.kinds").KINDS:
         panel.kind = kind

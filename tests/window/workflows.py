@@ -4,7 +4,21 @@ import struct
 
 import bpy
 import numpy as np
-from driver import FOLDER, PACKAGE, finish_job, main_area, module, open_tab, ops, run, screenshot, settle, sidebar, until, window
+from driver import (
+    FOLDER,
+    PACKAGE,
+    finish_job,
+    main_area,
+    module,
+    open_tab,
+    ops,
+    run,
+    screenshot,
+    settle,
+    sidebar,
+    until,
+    window,
+)
 
 
 def panel():
@@ -26,7 +40,9 @@ def begin(kind, add=None, **properties):
 
 
 def look(name, everything=False):
-    with bpy.context.temp_override(window=window(), area=main_area(), region=main_area().regions[-1]):
+    with bpy.context.temp_override(
+        window=window(), area=main_area(), region=main_area().regions[-1]
+    ):
         (bpy.ops.view3d.view_all if everything else bpy.ops.view3d.view_selected)()
     yield from settle(10)
     screenshot(name)
@@ -126,10 +142,15 @@ def mural():
     photo = core.render(core.random_genome("flower", 4), (1500, 2000), view="ball")
     save_sideways(photo, FOLDER / "phone.jpg")
     bpy.context.view_layer.objects.active.scale = (1.5, 2, 1)
-    @@FIT@@
+    panel().fit.photo = bpy.data.images.load(str(FOLDER / "phone.jpg"))
+    run(lambda: ops.fit("INVOKE_DEFAULT"))
     yield from until(lambda: not module("operators.background").running, "the fit")
     yield from finish_job(ops.apply_fit)
-    image = next(node.image for node in bpy.context.view_layer.objects.active.active_material.node_tree.nodes if node.type == "TEX_IMAGE")
+    image = next(
+        node.image
+        for node in bpy.context.view_layer.objects.active.active_material.node_tree.nodes
+        if node.type == "TEX_IMAGE"
+    )
     assert image.size[1] > image.size[0]
     yield from look("5_mural")
 
@@ -137,7 +158,10 @@ def mural():
     for index in (1, 3, 4):
         run(ops.pin, index=index)
     yield from finish_job(ops.scatter, count=5000)
-    assert sum(each.is_instance for each in bpy.context.evaluated_depsgraph_get().object_instances) > 4800
+    assert (
+        sum(each.is_instance for each in bpy.context.evaluated_depsgraph_get().object_instances)
+        > 4800
+    )
     yield from look("5_flower_bed", everything=True)
 
 
