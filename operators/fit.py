@@ -9,9 +9,9 @@ from bpy.types import Context, Event
 
 from ..blender_data import paths, targets
 from ..evo_core.limits import MAX_FRAMES, MAX_SIDE, whole_number
-from .apply import EVOLOOM_OT_apply, counted, reveal_materials
+from .apply import EVOLOOM_OT_apply, counted
 from .background import BackgroundOperator
-from .base import JobOperator, Operator, Status, Steps
+from .base import JobOperator, Operator, Status, Steps, reveal_materials
 from .breed import Seeded
 from .files import Saves, path_property, side_property
 

@@ -37,7 +37,12 @@ def main() -> None:
 
         def blender(*arguments: str | Path) -> str:
             command = [*options.blender, *arguments]
-            return subprocess.check_output(command, env=variables, text=True, timeout=1200)
+            result = subprocess.run(
+                command, env=variables, text=True, timeout=1200, stdout=subprocess.PIPE
+            )
+            if result.returncode:
+                sys.exit(f"{result.stdout}Blender ended with status {result.returncode}")
+            return result.stdout
 
         python = blender("-b", "--python-expr", _PYTHON_VERSION).split("Python=")[1].split()[0]
         build = [sys.executable, str(ROOT / "tools/build_extension.py"), "--platform", "linux-x64"]
@@ -73,7 +78,11 @@ def main() -> None:
                     shutil.copy(picture, options.out)
 
         # Enough ships for it to start a second Blender as a worker.
-        parents = ["--parents", folder / "flagship.genome.json"] if options.only is None else []
+        parents = (
+            ["--parents", f"{name}/flagship.genome.json"]
+            if options.only in (None, "workflows")
+            else []
+        )
         batch = ["batch", "--kind", "ship", *parents, "--count", "50", "--texture", "256"]
         blender("-b", "--command", "evoloom", *batch, "--out", folder / "batch")
         if len(list(folder.glob("batch/*.glb"))) != 50:

@@ -75,6 +75,7 @@ def click(x, y):
 
 
 def open_tab():
+    yield from settle()  # Right after a file is loaded, there is no window to show it in.
     main_area().spaces.active.show_region_ui = True
     yield from settle()
     sidebar().active_panel_category = "Evoloom"

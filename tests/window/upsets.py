@@ -17,6 +17,7 @@ def upset_jobs():
     }
     for name, upset in upsets.items():
         bpy.ops.wm.read_homefile(load_ui=False)
+        yield from settle()
         bpy.ops.preferences.addon_enable(module=PACKAGE)
         bpy.context.preferences.addons[PACKAGE].preferences.show_materials = False
         yield from open_tab()

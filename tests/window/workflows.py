@@ -27,7 +27,8 @@ def panel():
 
 def begin(kind, add=None, **properties):
     """An empty scene that breeds this kind, and perhaps one object, framed."""
-    run(bpy.ops.wm.read_homefile, use_empty=True, load_ui=False)
+    bpy.ops.wm.read_homefile(use_empty=True, load_ui=False)
+    yield from settle()
     yield from open_tab()
     main_area().spaces.active.shading.type = "SOLID"
     main_area().spaces.active.shading.color_type = "TEXTURE"
