@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
+import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context
 
@@ -30,7 +31,21 @@ def adding(operator: JobOperator, context: Context, detail: "Detail", size: int)
     obj = yield from objects.make(genome, detail, width_and_height(size)[0])
     objects.add_to_scene(obj)
     reveal_materials(operator)
+    if operator.options.is_invoke:
+        _bring_into_view(obj)
     return f"Added {obj.name}: {len(obj.data.loop_triangles):,} triangles"
+
+
+def _bring_into_view(obj: bpy.types.Object) -> None:
+    """A capital ship would swallow the view, and a flower would be a speck in it."""
+    size = max(obj.dimensions)
+    for area in bpy.context.screen.areas if bpy.context.screen else ():
+        space = area.spaces.active
+        if area.type == "VIEW_3D" and space.region_3d.view_perspective != "CAMERA":
+            view = space.region_3d
+            if not 0.6 * size < view.view_distance < 30 * size:
+                view.view_location, view.view_distance = obj.location, 2.2 * size
+                space.clip_end = max(space.clip_end, 6 * size)
 
 
 class Builds:

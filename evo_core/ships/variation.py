@@ -182,8 +182,8 @@ def mutate(ship: Ship, rng: Rng, variation: float) -> Ship:
         optional = [part for part in SHIP_PARTS[name] if 0 < odds.get(part, 0) < 0.9]
         if optional and rng.random() < 0.7 * variation:
             parts ^= {pick(rng, optional)}
-        network = layered_variation.mutate(section.network, rng, 0.75 * variation)
-        return numbers.mutated(section, GENES[name], rng, 0.4 * variation)._replace(
+        network = layered_variation.mutate(section.network, rng, 1.3 * variation)
+        return numbers.mutated(section, GENES[name], rng, 0.8 * variation)._replace(
             network=network, parts=parts
         )
 

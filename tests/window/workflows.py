@@ -166,13 +166,23 @@ def mural():
     yield from look("5_flower_bed", everything=True)
 
 
+def scrolls():
+    view = sidebar().view2d
+    before = view.region_to_view(0, 0)
+    run(bpy.ops.view2d.pan, deltay=-100)
+    yield from settle()
+    return view.region_to_view(0, 0) != before
+
+
 def every_panel_fits():
     for panel().kind in module("evo_core.kinds").KINDS:
         yield from settle()
-        region = sidebar()
-        left, bottom = region.x + 20, window().height - region.y
-        column = screenshot(f"panel_{panel().kind}")[bottom - region.height : bottom, left]
-        assert (column[-3] != column[6]).any(), f"the {panel().kind} panel needs scrolling"
+        screenshot(f"panel_{panel().kind}")
+        assert not (yield from scrolls()), f"the {panel().kind} panel needs scrolling"
+    panel().population_size = 30
+    run(ops.starters)
+    yield from settle()
+    assert (yield from scrolls()), "this check cannot fail"
 
 
 def scenario():
