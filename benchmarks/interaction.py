@@ -115,15 +115,19 @@ def materials(folder):
     report("`render` of a material, 4096 px: most memory", f"{max(commands) / 1024:.0f} MB")
 
 
-def batches(folder):
-    for kind in KINDS:
-        command = ["batch", "--kind", kind, "--count", 60, "--size", 512, "--out", folder / kind]
-        taken = seconds(lambda: python(_MEASURED, *command))  # noqa: B023
-        report(f"`batch` of 60 at 512 px, {kind}, whole command", f"{taken:.1f} s")
+def networks_and_models(folder):
+    for kind in ("cppn", "flower", "shirt", "ship"):
+        bpy.context.scene.evoloom.kind = kind
+        drawing, mating = [], []
+        for seed in range(6):
+            drawing.append(seconds(lambda: (ops.randomize(seed=seed), show_grid())))  # noqa: B023
+            mating += [mate(2 + turn, 7 + turn, seed) for turn in range(3)]
+        report(f"Randomize, {KINDS[kind].label}", summary(drawing[1:]))
+        report(f"Mate, {KINDS[kind].label}", summary(mating))
 
 
 def main():
-    parts = {part.__name__: part for part in (starting, art, materials, batches)}
+    parts = {part.__name__: part for part in (starting, art, materials, networks_and_models)}
     render(Art(("x",)), 8)
     evoloom.register()
     print("| Action | Median |\n|---|---|")

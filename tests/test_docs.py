@@ -1,26 +1,53 @@
+"""The manual's commands and scripts. Those of the other pages are run beside their features."""
+
 import re
 import runpy
 import shlex
 
 import bpy
+import pytest
 from helpers import ROOT
 
 from evoloom import cli
 
-PAGE = (ROOT / "docs" / "headless.md").read_text(encoding="utf-8")
+RUN_ELSEWHERE = {"fitting.md", "evolving.md", "lab.md"}
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+COMMAND = re.compile(r"^    (?:blender -b --command )?evoloom (.*)", re.MULTILINE)
+SCRIPT = re.compile(r"```python\n(.*?)```", re.DOTALL)
 
 
-def test_the_manuals_commands_run(scene, tmp_path, monkeypatch):
+def pages_with(pattern):
+    found = [page for page in PAGES if pattern.search(page.read_text("utf-8"))]
+    return pytest.mark.parametrize(
+        "page",
+        [each for each in found if each.name not in RUN_ELSEWHERE],
+        ids=lambda page: page.name,
+    )
+
+
+@pages_with(COMMAND)
+def test_the_commands_run(page, scene, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "statue.blend"))
-    for line in re.findall(r"^    evoloom (.*)", PAGE, re.MULTILINE):
-        assert cli.main(shlex.split(line)) == 0, line
-    assert (tmp_path / "baked.blend").exists()
+    for line in COMMAND.findall(page.read_text("utf-8")):
+        words = shlex.split(line)
+        assert cli.main(words) == 0, line
+        assert list((tmp_path / words[words.index("--out") + 1]).glob("*.png")), line
 
 
-def test_the_manuals_scripts_run(material_scene, tmp_path, monkeypatch):
+@pages_with(SCRIPT)
+def test_the_scripts_run(page, material_scene, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for script in re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL):
+    for script in SCRIPT.findall(page.read_text("utf-8")):
         (tmp_path / "script.py").write_text(script)
         runpy.run_path("script.py")
-    assert (tmp_path / "maps" / "Cube_orm.png").exists()
+    assert list(tmp_path.glob("*/*_orm.png"))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_and_named_script_exists(page):
+    text = page.read_text("utf-8")
+    paths = [page.parent / each for each in re.findall(r"\]\(([^)#]+)", text)]
+    paths += [ROOT / each for each in re.findall(r"(?:tools|benchmarks)/\w+\.py", text)]
+    assert [each for each in paths if not each.exists()] == []
+    assert page == PAGES[0] or f"(docs/{page.name})" in PAGES[0].read_text("utf-8")

@@ -1,7 +1,7 @@
 """Batches in several processes: workers, shards, kills and a real Dask cluster."""
 
-import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -13,7 +13,7 @@ from pathlib import Path
 
 import psutil
 import pytest
-from helpers import snapshot
+from helpers import ROOT, snapshot
 
 from evoloom import cli
 from evoloom.blender_data import batches, crews, worker
@@ -142,37 +142,21 @@ def test_planning_a_batch_keeps_nothing_for_each_item(tmp_path):
     assert peaks[2] < peaks[1] + 500_000
 
 
-def test_a_dask_cluster_that_loses_a_worker_gives_the_same_files(single_run, start, tmp_path):
-    out, contact = tmp_path / "out", tmp_path / "scheduler.json"
-    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    options = {"cwd": tmp_path, "stderr": subprocess.DEVNULL}
-    start(
-        "-m",
-        "distributed.cli.dask_scheduler",
-        *local,
-        "--port",
-        "0",
-        "--scheduler-file",
-        contact,
-        **options,
-    )
-    wait_for(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
-    address = json.loads(contact.read_text())["address"]
-    assert address.startswith("tcp://127.0.0.1:")
-    workers = [
-        start(
-            "-m",
-            "distributed.cli.dask_worker",
-            address,
-            *local,
-            "--nthreads",
-            "1",
-            "--no-nanny",
-            **options,
-        )
-        for _ in range(2)
+def test_the_manuals_cluster_loses_a_worker_and_gives_the_same_files(single_run, start, tmp_path):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = str(probe.getsockname()[1])
+    text = re.search(r"```sh\n(.*?)```", (ROOT / "docs/headless.md").read_text("utf-8"), re.DOTALL)[
+        1
     ]
-    client = start(*evoloom(*BATCH, "--out", out, "--scheduler", address))
+    text = re.sub(r"\b(head|node)\b", "127.0.0.1", text).replace("8786", port)
+    scheduling, working, (_, *batch) = map(
+        str.split, text.replace("--nthreads 8", "--nthreads 1").splitlines()
+    )
+    options, out = {"cwd": tmp_path, "stderr": subprocess.DEVNULL}, tmp_path / "cluster"
+    start("-m", *scheduling, **options)
+    workers = [start("-m", *working, "--no-nanny", **options) for _ in range(2)]
+    client = start(*evoloom(*batch), cwd=tmp_path)
     wait_for(
         lambda: items_in(out) > 8 and all(psutil.Process(each.pid).children() for each in workers)
     )

@@ -7,8 +7,11 @@ import numpy as np
 import studio
 
 import evoloom
-from evoloom.blender_data import compat, image_files
+from evoloom.blender_data import compat, image_files, objects
+from evoloom.evo_core import make_fleet
 from evoloom.evo_core.evolution.breeding import draw
+from evoloom.evo_core.evolution.starters import starters
+from evoloom.evo_core.geometry.model import Detail
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.rendering import contact_sheet, thumbnails
 from evoloom.evo_core.steering import Steering
@@ -16,10 +19,10 @@ from evoloom.evo_core.steering import Steering
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 
 
-def sheet(kind: str, count: int) -> None:
+def sheet(kind: str, count: int, columns: int = 10) -> None:
     """Unselected: the first grid that seed 1 gives."""
     genomes = draw(kind, count, np.random.default_rng(1), Steering())
-    picture = contact_sheet(thumbnails(genomes, 100), columns=10)
+    picture = contact_sheet(thumbnails(genomes, 1000 // columns), columns)
     finish(image_files.write_picture(FOLDER / f"{kind}.jpg", picture, {}))
 
 
@@ -39,11 +42,25 @@ def spheres() -> None:
     studio.render(FOLDER / "spheres.jpg")
 
 
+def fleet() -> None:
+    """Unselected: the fleet of the first starter."""
+    studio.set_up(8, 8)
+    ships = make_fleet(starters("ship", 1, Steering())[0], 8, seed=1)
+    models = [finish(objects.make(ship, Detail(), 1024)) for ship in ships]
+    for model in models:
+        objects.add_to_scene(model)
+    studio.line_up(models, 4, 300, [55] * 4 + [122] * 4, 24)
+    studio.render(FOLDER / "fleet.jpg")
+
+
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
-    sheet("material", 30)
-    sheet("art", 20)
+    for kind, count in (("material", 30), ("art", 20), ("cppn", 20), ("flower", 20)):
+        sheet(kind, count)
+    sheet("shirt", 7, columns=7)
+    sheet("ship", 18, columns=6)
     evoloom.register()
     spheres()
+    fleet()
     evoloom.unregister()
     compat.leave(0)

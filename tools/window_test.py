@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-_SCENARIOS = ("clicks", "workflows", "upsets")
+_SCENARIOS = ("clicks", "workflows", "upsets", "screenshot")
 _PYTHON_VERSION = "import sys; print('Python=%d.%d' % sys.version_info[:2])"
 
 
@@ -74,7 +74,7 @@ def main() -> None:
             finally:
                 xvfb.terminate()
                 options.out.mkdir(parents=True, exist_ok=True)
-                for picture in folder.glob("*.png"):
+                for picture in (*folder.glob("*.png"), *folder.glob("panel.jpg")):
                     shutil.copy(picture, options.out)
 
         # Enough ships for it to start a second Blender as a worker.
