@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 VARIABLE = "EVOLOOM_CACHE"
-_KERNEL_FOLDERS = ("field", "geometry")
+_KERNEL_FOLDERS = ("field", "geometry", "evolution", "lab")
 
 _home: str | None = None
 

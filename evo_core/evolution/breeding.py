@@ -60,14 +60,14 @@ def draw(
         raise InputError("locks need a parent, whose sections they keep")
     return _screen(
         kind,
-        lambda: _with_locks(kind.random(rng, steering), like, steering),
+        lambda: with_locks(kind.random(rng, steering), like, steering),
         [None] * count,
         [],
         beside,
     )
 
 
-def _with_locks(genome: Any, source: Genome | None, steering: Steering) -> Genome:
+def with_locks(genome: Any, source: Genome | None, steering: Steering) -> Genome:
     locked: Genome = replace(
         genome, **{section: getattr(source, section) for section in steering.locks}
     )
@@ -109,7 +109,7 @@ def breed(
         for slot in range(count)
     ]
     return _screen(
-        kind, lambda: _with_locks(child(), parents[0], steering), targets, parents, beside
+        kind, lambda: with_locks(child(), parents[0], steering), targets, parents, beside
     )
 
 

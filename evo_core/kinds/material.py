@@ -17,7 +17,7 @@ from ..field.tape import compile_tape
 from ..formats import fields
 from ..jobs import Job
 from ..limits import MAX_METERS, MAX_RELIEF_MM, MIN_METERS
-from ..materials import families, grammar, palettes, variation
+from ..materials import families, grammar, palettes, tuning, variation
 from ..materials.genome import (
     Colors,
     Finish,
@@ -29,6 +29,7 @@ from ..materials.genome import (
 from ..materials.place import Place
 from ..materials.surfaces import SUBSTANCES
 from ..steering import Steering, require_choice
+from ..tones import Correction
 from .base import Kind, Look
 
 # Each probe point has partners at these distances, across and then down.
@@ -60,6 +61,12 @@ class MaterialKind(Kind[Material]):
 
     def mutate(self, genome: Material, rng: Rng, steering: Steering) -> Material:
         return variation.mutate(genome, rng, steering.variation, steering.family, steering.locks)
+
+    def tune(self, genome: Material, rng: Rng, steering: Steering) -> Material:
+        return tuning.tune(genome, rng, steering.locks)
+
+    def corrected(self, genome: Material, correction: Correction, steering: Steering) -> Material:
+        return tuning.corrected(genome, correction, steering.locks)
 
     def look(self, genome: Material) -> Look:
         """Statistics rather than pixels: the same bricks in another order look the same."""

@@ -1,6 +1,7 @@
 """Choose a palette's stops in OKLCh (Björn Ottosson's Oklab), and store them as linear RGB."""
 
 import math
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,6 +42,7 @@ def _palette(positions: Colors, lab: Colors) -> Palette:
     return tuple((position, red, green, blue) for position, red, green, blue in rows)
 
 
+@cache
 def from_hex(codes: str) -> Palette:
     """Evenly spaced stops from sRGB codes, such as "5a3020 b0704a"."""
     display = np.frombuffer(bytes.fromhex(codes), np.uint8).reshape(-1, 3).astype(np.float32)

@@ -140,10 +140,10 @@ def _graft(tree: Node, donor: Node, rng: Rng) -> _Graft:
         child, gift = pick(rng, [_swap, _wrap, _mingle], [3, 5, 0.7])(tree, donor, rng)
         if child != tree and len(_nodes(child)) <= budget:
             return child, gift
-    return _prune(tree, rng), []
+    return prune(tree, rng), []
 
 
-def _prune(tree: Node, rng: Rng) -> Node:
+def prune(tree: Node, rng: Rng) -> Node:
     """Replace a node by a child of its own type."""
     options = [
         (path, child)
@@ -187,7 +187,7 @@ def _insert(tree: Node, rng: Rng, strength: float) -> Node:
         ],
     }
     child = tree.replaced(path, pick(rng, options[node.type])())
-    return child if len(_nodes(child)) <= NODE_BUDGET else _prune(tree, rng)
+    return child if len(_nodes(child)) <= NODE_BUDGET else prune(tree, rng)
 
 
 def _nudge(tree: Node, rng: Rng, strength: float) -> Node:
@@ -242,7 +242,7 @@ def mutate(
             if change < 0.65:
                 tree, gift = _graft(tree, donor, rng)
             else:
-                tree = _insert(tree, rng, strength) if change < 0.87 else _prune(tree, rng)
+                tree = _insert(tree, rng, strength) if change < 0.87 else prune(tree, rng)
         new = substances_of(gift) - set(substances_in(genome.pattern.tree))
         genome = genome.with_tree(tree)
         if new:
@@ -256,7 +256,7 @@ def mutate(
     if "palette" in sections:
         genome = _recolored(genome, draw, strength, alone=sections == ["palette"] == free)
     if "finish" in sections:
-        genome = _refinished(genome, rng, strength * (2 if free == ["finish"] else 0.6))
+        genome = refinished(genome, rng, strength * (2 if free == ["finish"] else 0.6))
     if sections == ["scale"]:
         meters, relief = (each * math.exp(rng.normal() * (0.1 + strength)) for each in genome.scale)
         genome = replace(genome, scale=fitted_scale(meters, relief))
@@ -276,7 +276,7 @@ def _recolored(genome: Material, draw: Draw, strength: float, alone: bool) -> Ma
     return replace(genome, palette=genome.palette._replace(ramps=tuple(ramps), glow=glow))
 
 
-def _refinished(genome: Material, rng: Rng, strength: float) -> Material:
+def refinished(genome: Material, rng: Rng, strength: float) -> Material:
     def moved(value: float) -> float:
         shifted = abs(value + rng.normal() * (0.03 + 0.3 * strength))
         return round(max(1 - abs(1 - shifted), 0.03), 2)  # Reflected, or most would pile up at 1.

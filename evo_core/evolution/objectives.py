@@ -1,0 +1,263 @@
+"""What a search rewards. Every objective gives a cost: 0 is perfect, and about 1 is unrelated."""
+
+import math
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol, runtime_checkable
+
+import numpy as np
+
+from ..arrays import Floats, Rng
+from ..errors import InputError
+from ..jobs import Job, finish, map_in_steps
+from ..kinds.base import Genome, Kind, Look
+from ..steering import Steering
+from ..tones import FROM_DISPLAY, Correction, Grade
+from . import texture
+from .breeding import NEAR_DUPLICATE
+from .engine import Scores
+
+# Short, because the window waits for the step that is under way.
+STEP_SECONDS = 0.02
+# What zlib leaves of a pixel of strong noise.
+_NOISE_BYTES = 0.55
+_ZOOMS = (1.0, 0.5, 0.7, 1.4, 2.0)
+
+
+@runtime_checkable
+class Tunable(Protocol):
+    """What a kind may offer besides `mutate`, to be searched faster. Both respect locks."""
+
+    def tune(self, genome: Any, rng: Rng, steering: Steering) -> Any:
+        """One small, aimed change."""
+
+    def corrected(self, genome: Any, correction: Correction, steering: Steering) -> Any:
+        """Changed so that its picture changes as the correction says, as nearly as it can."""
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    genome: Genome
+    cost: float
+    # Tells it from the other trials.
+    look: Look
+    # The cost without faults that a child easily loses, such as wrong colors.
+    promise: float = math.inf
+    # What would bring it nearer the goal, and the cost that might then be left.
+    correction: Correction | None = None
+    corrected_cost: float = math.inf
+    # The number of the random or given genome that it descends from.
+    ancestor: int = 0
+
+
+class Looks:
+    """Many looks, to measure distances to all of them at once."""
+
+    def __init__(self, looks: Sequence[Look]) -> None:
+        self._features = np.array([look.features for look in looks], np.float64)
+        self._squares = np.einsum("ij,ij->i", self._features, self._features)
+        self._contrasts = np.array([look.contrast for look in looks])
+
+    def distances(self, look: Look) -> Scores:
+        """As `Look.distance` gives them."""
+        other = look.features.astype(np.float64)
+        # Not a matrix product, whose library would start threads of its own.
+        products = np.einsum("ij,j->i", self._features, other)
+        squares = self._squares - 2 * products + np.einsum("j,j", other, other)
+        apart = np.sqrt(np.maximum(squares, 0))
+        return np.asarray(apart / (np.hypot(self._contrasts, look.contrast) + 1e-6))
+
+
+class Objective(ABC):
+    # How far apart the results should be.
+    spacing = 0.5
+    # What a result costs extra for each better one with the same ancestor.
+    rivalry = 0.03
+    # The shares of children that are tuned, where the kind can, and that are random newcomers.
+    tuning = 0.5
+    newcomers = 0.03
+    # The share of a run that is spent on random genomes, to find where to start.
+    scouting = 0.1
+    # Genomes that a search should start from, besides those that it is given.
+    founders: Sequence[Genome] = ()
+    # Whether the places that a run has been to stay poisoned.
+    remembers = False
+
+    def prepare(self, kind: Kind[Any], steering: Steering, threads: int | None) -> Job[None]:
+        yield 1.0
+
+    @abstractmethod
+    def appraise(self, kind: Kind[Any], genome: Genome) -> Trial:
+        """Runs on any thread."""
+
+    def crowded(self, costs: Scores, room: Scores) -> Scores:
+        """The costs of trials that are only `room` away from one that is already chosen."""
+        return costs + 10 * np.maximum(1 - room / self.spacing, 0)
+
+
+def _flaw_cost(look: Look, tolerance: float = 1.0) -> float:
+    return math.log(max(min(look.flaw, 1e3) / tolerance, 1))
+
+
+class Match(Objective):
+    rivalry = 0.01
+    tuning = 0.85
+    scouting = 0.2
+
+    def __init__(self, photo: Floats) -> None:
+        """`photo` is display RGB or RGBA with row 0 on top. Its middle square counts."""
+        self.photo, square = photo, _sampled(photo, 1.0)
+        weights = square[..., 3:]
+        if not weights.any():
+            raise InputError("the middle of the photo is wholly transparent")
+        mean = (square[..., :3] * weights).sum(axis=(0, 1)) / weights.sum()
+        self._backdrop = mean.astype(np.float32)
+
+    def prepare(self, kind: Kind[Any], steering: Steering, threads: int | None) -> Job[None]:
+        """A pattern that is like the photo turned or enlarged is one correction from a match."""
+        self._framings = [(turn, zoom) for zoom in _ZOOMS for turn in (False, True)]
+        goals = []
+        for turn, zoom in self._framings:
+            square = _sampled(self.photo, zoom)
+            goals.append(texture.measure(square.swapaxes(0, 1) if turn else square, self._backdrop))
+            yield 1.0
+        self._goal, self._patterns = goals[0], np.array([goal.pattern for goal in goals])
+        self._can_correct = isinstance(kind, Tunable)
+
+    def appraise(self, kind: Kind[Any], genome: Genome) -> Trial:
+        picture = finish(kind.picture(genome, texture.SIDE, texture.SIDE, 1, 1))
+        found, goal = texture.measure(picture, self._backdrop), self._goal
+        errors = self._errors(found)
+        cost = float(np.linalg.norm(errors))
+        # Two matches that have nothing else in common err in different ways.
+        look = Look(errors, max(cost, 0.35), 0.0)
+        if not self._can_correct:
+            return Trial(genome, cost, look)
+        framed = np.linalg.norm(self._patterns - found.pattern, axis=1)
+        turn, zoom = self._framings[int(framed.argmin())]
+        correction = Correction(Grade(found.tones, goal.tones), turn, 1 / zoom)
+        return Trial(genome, cost, look, float(framed[0]), correction, float(framed.min()))
+
+    def distance(self, picture: Floats) -> float:
+        """From the photo to any other picture."""
+        found = texture.measure(_sampled(picture, 1.0), self._backdrop)
+        return float(np.linalg.norm(self._errors(found)))
+
+    def _errors(self, found: texture.Texture) -> Floats:
+        return np.concatenate([found.pattern - self._goal.pattern, found.color - self._goal.color])
+
+
+def _sampled(photo: Floats, zoom: float) -> Floats:
+    """Each pixel is the mean of its own middle, which is about as sharp as one sample of a genome.
+
+    The photo is mirrored beyond its borders.
+    """
+    pixel = min(photo.shape[:2]) / zoom / texture.SIDE
+    centers = (np.arange(texture.SIDE) + 0.5 - texture.SIDE / 2) * pixel
+    taps = max(math.ceil(pixel / 2), 2)
+    offsets = ((np.arange(taps) + 0.5) / taps - 0.5) * (pixel / 2)
+    for axis, length in enumerate(photo.shape[:2]):
+        places = np.floor(centers[:, np.newaxis] + offsets + length / 2).astype(int) % (2 * length)
+        photo = photo.take(np.minimum(places, 2 * length - 1 - places), axis).mean(axis=axis + 1)
+    square = np.ones((texture.SIDE, texture.SIDE, 4), np.float32)
+    square[..., : photo.shape[2]] = np.nan_to_num(photo).clip(0, 1)
+    return square
+
+
+class Explore(Objective):
+    """Away from what was seen, and from each other, by new blends of the kind's usual traits.
+
+    Distance alone would reward whatever is most garish, so no trait counts beyond its usual range.
+    """
+
+    tuning = 0.3
+    newcomers = 0.2
+    remembers = True
+    _SAMPLE = 100
+
+    def __init__(self, seen: Sequence[Genome]) -> None:
+        self._seen = list(dict.fromkeys(seen))
+
+    def prepare(self, kind: Kind[Any], steering: Steering, threads: int | None) -> Job[None]:
+        def random_look(seed: int) -> Look:
+            return kind.look(kind.random(np.random.default_rng(seed), steering))
+
+        usual = yield from map_in_steps(random_look, range(self._SAMPLE), threads, STEP_SECONDS)
+        ranked = np.sort([look.features for look in usual], axis=0)
+        self._least, self._low, self._high, self._most = ranked[[0, 6, -7, -1]]
+        self._contrast = float(np.median([look.contrast for look in usual]))
+        seen = yield from map_in_steps(kind.look, self._seen, threads, STEP_SECONDS)
+        self._looks = Looks([self._tamed(look) for look in seen])
+
+    def _tamed(self, look: Look) -> Look:
+        features = look.features.clip(self._low, self._high)
+        return Look(features, max(look.contrast, self._contrast), look.flaw)
+
+    def appraise(self, kind: Kind[Any], genome: Genome) -> Trial:
+        look = kind.look(genome)
+        excess = look.features - look.features.clip(self._least, self._most)
+        oddity = float(np.linalg.norm(excess)) / (self._contrast + 1e-6)
+        look = self._tamed(look)
+        novelty = float(self._looks.distances(look).min())
+        return Trial(genome, 1 / (novelty + 0.05) + oddity + 3 * _flaw_cost(look, 0.9), look)
+
+    def crowded(self, costs: Scores, room: Scores) -> Scores:
+        return np.maximum(costs, 1 / (room + 0.05))
+
+
+class Similar(Objective):
+    """Near one that was liked, and leaning toward others, but never a copy."""
+
+    rivalry = 0.015
+    tuning = 0.4
+    scouting = 0.0
+    # Of the nearest three. Were they equal, the best would be an average that is like none.
+    _WEIGHTS = np.array([1, 0.15, 0.05])
+
+    def __init__(self, liked: Sequence[Genome]) -> None:
+        self.founders = list(dict.fromkeys(liked))
+
+    def prepare(self, kind: Kind[Any], steering: Steering, threads: int | None) -> Job[None]:
+        looks = yield from map_in_steps(kind.look, self.founders, threads, STEP_SECONDS)
+        self._looks = Looks(looks)
+        # The artist's taste outranks ours, as in breeding.
+        self._tolerance = max(1.0, *(min(look.flaw, 3.0) for look in looks))
+        self.spacing = NEAR_DUPLICATE * (1 + 1.4 * steering.variation)
+
+    def appraise(self, kind: Kind[Any], genome: Genome) -> Trial:
+        look = kind.look(genome)
+        nearest = np.sort(self._looks.distances(look))[: len(self._WEIGHTS)]
+        weights = self._WEIGHTS[: len(nearest)]
+        cost = float(weights @ nearest / weights.sum())
+        copying = 3 * max(1 - nearest[0] / self.spacing, 0)
+        cost += _flaw_cost(look, self._tolerance)
+        return Trial(genome, cost + copying, look, promise=cost)
+
+
+class Complexity(Objective):
+    spacing = 0.8
+    tuning = 0.75
+
+    def __init__(self, wanted: float) -> None:
+        if not 0 <= wanted <= 1:
+            raise InputError(f"complexity must be from 0 to 1, not {wanted}")
+        self.wanted = wanted
+
+    def appraise(self, kind: Kind[Any], genome: Genome) -> Trial:
+        look = kind.look(genome)
+        miss = abs(complexity(kind, genome) - self.wanted)
+        return Trial(genome, 3 * miss + _flaw_cost(look), look)
+
+
+def complexity(kind: Kind[Any], genome: Genome) -> float:
+    """What is left of a small picture after zlib: 0 for one color, and 1 for noise."""
+    picture = finish(kind.picture(genome, 56, 56, 1, 1))
+    light = (picture[..., :3] * FROM_DISPLAY[0]).sum(axis=2) * picture[..., 3]
+    # What neighbors do not predict, as in a lossy file: gradients are simple, in any direction.
+    middle = light[1:-1, 1:-1]
+    surprise = 4 * middle - light[:-2, 1:-1] - light[2:, 1:-1] - light[1:-1, :-2] - light[1:-1, 2:]
+    codes = np.rint(surprise * 6).astype(np.int8)
+    covered = max(float(picture[..., 3].mean()), 0.25)
+    return min(len(zlib.compress(codes.tobytes(), 1)) / (codes.size * covered * _NOISE_BYTES), 1.0)

@@ -1,0 +1,251 @@
+"""Auto-Evolve: islands of any kind's genomes under the engine, and a varied hall of their best."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Ints, Rng
+from ..errors import InputError
+from ..jobs import Job, map_in_steps, stage
+from ..kinds import get_kind
+from ..kinds.base import Genome, Kind
+from ..limits import MAX_POPULATION, whole_number
+from ..steering import Steering
+from ..tones import Correction
+from .breeding import check_steering, with_locks
+from .charts import Chart, thinned
+from .engine import Population, Rules, Scaling, Scores, share
+from .goals import MAX_GENERATIONS
+from .objectives import STEP_SECONDS, Looks, Objective, Trial, Tunable
+
+BIRTHS = 60
+_ISLANDS = Rules(
+    size=40, groups=5, age_max=40, reproduction_rate=150, migration_rate=1, selectivity=10,
+    pressure=300, scaling=Scaling.GROUP_RANGE, group_min=3,
+)  # fmt: skip
+# From this share of the run on, islands compete for room, so that the best get the work.
+_CONTEST = 0.45
+# In each generation of scouting.
+_CORRECTED = 12
+# Of the children that are not tuned.
+_CROSSING = 0.3
+# Each unit of poison makes a trial seem this much costlier.
+_POISON, _MAX_POISON = 0.02, 20
+_MAX_LANDMARKS = 200
+
+# Gives a genome, and the trial that it descends from.
+_Maker = Callable[[Rng], tuple[Genome, Trial | None]]
+
+
+class Row(NamedTuple):
+    """Fitness is 1 / (1 + cost): of the best so far, and the mean of the grid that it would leave."""
+
+    generation: int
+    evaluations: int
+    best: float
+    mean: float
+
+
+class Search:
+    def __init__(
+        self,
+        kind_name: str,
+        objective: Objective,
+        start: Sequence[Genome],
+        steering: Steering,
+        seed: int,
+        count: int = 15,
+    ) -> None:
+        """Locked sections are those of the first in `start`. `count` is how many results to keep."""
+        check_steering(kind_name, steering)
+        if steering.locks and not start:
+            raise InputError("locks need a parent, whose sections they keep")
+        self.kind_name = kind_name
+        self.kind: Kind[Any] = get_kind(kind_name)
+        self.objective, self.steering, self.seed = objective, steering, seed
+        self.start, self.count = list(start), whole_number(count, "count", 1, MAX_POPULATION)
+        self.hall: list[Trial] = []
+        # The hall's costs, with what each one loses by being near a better one.
+        self.costs: Scores = np.empty(0)
+        self.history: list[Row] = []
+        self.evaluations = 0
+        self._is_tunable = isinstance(self.kind, Tunable)
+        self._landmarks: list[Trial] = []
+        self._poison = np.zeros(0, np.int32)
+
+    @property
+    def best(self) -> list[Genome]:
+        """The best first. There are fewer than `count` only if no more different ones were found."""
+        return [trial.genome for trial in self.hall]
+
+    def chart(self, generations: int) -> Chart:
+        rows = thinned(self.history)[:, [0, 2, 3]]
+        return Chart("Fitness", "Generation", ("best", "mean of the grid"), rows, generations)
+
+    def run(
+        self, generations: int, threads: int | None = None, stopped: Callable[[], bool] = bool
+    ) -> Job[None]:
+        """The result does not depend on `threads`. It ends with the generation that is stopped."""
+        generations = whole_number(generations, "generations", 1, MAX_GENERATIONS)
+        yield from stage(self.objective.prepare(self.kind, self.steering, threads), 0, 0)
+        scouting = min(int(generations * self.objective.scouting), 50)
+        population = Population(_ISLANDS, self.seed)
+        members: list[Trial] = []
+        for generation in range(generations + 1):
+            span = generation / (generations + 1), (generation + 1) / (generations + 1)
+            if generation <= scouting:
+                job = self._scout(members, generation, threads)
+            else:
+                job = self._breed(population, members, span[0], threads)
+            members = yield from stage(job, *span)
+            fitness = 1 / (1 + self.costs)
+            self.history.append(
+                Row(generation, self.evaluations, float(fitness.max()), float(fitness.mean()))
+            )
+            if stopped():
+                return
+
+    def _scout(
+        self, members: list[Trial], generation: int, threads: int | None
+    ) -> Job[list[Trial]]:
+        """Keep the most promising of random genomes, and of those that the artist started with."""
+        given = {} if generation else dict.fromkeys([*self.start, *self.objective.founders])
+        makers: list[_Maker] = [*map(_constant, given)]
+        makers += [self._newcomer] * (BIRTHS - _CORRECTED - len(given))
+        trials = yield from self._try(makers, threads)
+        hopeful = sorted(trials, key=lambda trial: trial.corrected_cost)[:_CORRECTED]
+        trials += members + (yield from self._try([*map(self._corrected, hopeful)], threads))
+        order, _ = yield from self._varied(trials, _promise(trials, 0), _ISLANDS.size)
+        # Where locks leave few different genomes, they stand in several places.
+        return [trials[order[at % len(order)]] for at in range(_ISLANDS.size)]
+
+    def _breed(
+        self, population: Population, members: list[Trial], progress: float, threads: int | None
+    ) -> Job[list[Trial]]:
+        if progress >= _CONTEST:
+            population.rules = replace(_ISLANDS, scaling=Scaling.POPULATION_RANGE)
+        if not population.scores.any():
+            population.scores[:] = self._shared_scores(members, progress)
+        couples = [(members[a], members[b]) for a, b in population.breed().tolist()]
+        members = members + (
+            yield from self._try([self._child(*each) for each in couples], threads)
+        )
+        population.scores[:] = self._shared_scores(members, progress)
+        return [members[at] for at in population.survive()]
+
+    def _newcomer(self, rng: Rng) -> tuple[Genome, None]:
+        return self.kind.random(rng, self.steering), None
+
+    def _corrected(self, trial: Trial) -> _Maker:
+        kind: Any = self.kind
+        if trial.correction is None:
+            return self._newcomer
+        return lambda rng: (kind.corrected(trial.genome, trial.correction, self.steering), trial)
+
+    def _child(self, first: Trial, second: Trial) -> _Maker:
+        def make(rng: Rng) -> tuple[Genome, Trial | None]:
+            if rng.random() < self.objective.newcomers:
+                return self._newcomer(rng)
+            return self._offspring(first, second, rng), first
+
+        return make
+
+    def _offspring(self, first: Trial, second: Trial, rng: Rng) -> Any:
+        kind: Any = self.kind
+        # Steps of every size up to what Variation asks for, and somewhat beyond.
+        variation = min(self.steering.variation * 1.6 * rng.random(), 1.0)
+        steering, genome = replace(self.steering, variation=variation), first.genome
+        if correction := first.correction:
+            if rng.random() < 0.1 and (correction.turn or correction.zoom != 1):
+                return kind.corrected(genome, correction, steering)
+            # The more of its cost lies in its colors, the likelier they are to be put right.
+            if rng.random() > (first.promise / (first.cost + 1e-9)) ** 4 - 0.1:
+                genome = kind.corrected(genome, Correction(correction.grade), steering)
+        if self._is_tunable and rng.random() < self.objective.tuning:
+            return kind.tune(genome, rng, steering)
+        if rng.random() < _CROSSING and second is not first:
+            genome = kind.cross(genome, second.genome, rng, steering)
+            if rng.random() >= steering.mutation_rate:
+                return genome
+        return kind.mutate(genome, rng, steering)
+
+    def _try(self, makers: Sequence[_Maker], threads: int | None) -> Job[list[Trial]]:
+        like = self.start[0] if self.start else None
+
+        def appraise(index: int) -> Trial:
+            number = self.evaluations + index
+            genome, parent = makers[index](np.random.default_rng([self.seed, number]))
+            trial = self.objective.appraise(self.kind, with_locks(genome, like, self.steering))
+            return replace(trial, ancestor=parent.ancestor if parent else number)
+
+        trials = yield from map_in_steps(appraise, range(len(makers)), threads, STEP_SECONDS)
+        self.evaluations += len(trials)
+        yield from self.admit(trials)
+        return trials
+
+    def admit(self, trials: Sequence[Trial]) -> Job[None]:
+        """Let these compete for the hall. It changes only if it gets better as a whole."""
+        pool = [*self.hall, *trials]
+        costs = np.array([trial.cost for trial in pool])
+        order, crowded = yield from self._varied(pool, costs, self.count)
+        is_record = not self.hall or crowded[0] < self.costs[0]
+        if is_record or len(order) > len(self.hall) or crowded.sum() <= self.costs.sum():
+            self.hall, self.costs = [pool[at] for at in order], crowded
+
+    def _varied(
+        self, trials: Sequence[Trial], costs: Scores, count: int
+    ) -> Job[tuple[list[int], Scores]]:
+        """Choose the best, then the best that is unlike it, and so on, and give their costs."""
+        looks = Looks([trial.look for trial in trials])
+        ancestors = np.array([trial.ancestor for trial in trials])
+        room, rivalry = np.full(len(trials), np.inf), np.zeros(len(trials))
+        order: list[int] = []
+        paid = []
+        while len(order) < count and (room > 1e-4).any():
+            crowded = np.where(room > 1e-4, self.objective.crowded(costs, room) + rivalry, np.inf)
+            order.append(int(crowded.argmin()))
+            paid.append(crowded[order[-1]])
+            room = np.minimum(room, looks.distances(trials[order[-1]].look))
+            room[order[-1]] = 0
+            rivalry += self.objective.rivalry * (ancestors == ancestors[order[-1]])
+            yield 1.0
+        return order, np.array(paid)
+
+    def _shared_scores(self, members: Sequence[Trial], progress: float) -> Scores:
+        """Ranks, after each has paid for better ones of its ancestor, and near its landmark."""
+        if self.objective.remembers:
+            new = [trial for trial in self.hall if trial not in self._landmarks]
+            self._landmarks = (self._landmarks + new)[-_MAX_LANDMARKS:]
+            self._poison = np.pad(self._poison, (0, len(new)))[-_MAX_LANDMARKS:]
+        else:
+            self._landmarks, self._poison = self.hall, np.zeros(len(self.hall), np.int32)
+        costs = _promise(members, progress)
+        order = costs.argsort(kind="stable")
+        landmarks = Looks([each.look for each in self._landmarks])
+        distances = np.array([landmarks.distances(members[at].look) for at in order])
+        is_near = distances.min(axis=1) < 1.5 * self.objective.spacing
+        places = np.where(is_near, distances.argmin(axis=1), -1)
+        _, families = np.unique([members[at].ancestor for at in order], return_inverse=True)
+        neighbors = share(_trails(places), self._poison, _MAX_POISON)
+        relatives = share(_trails(families), np.zeros(len(members), np.int32), len(members))
+        costs[order] *= 1 + _POISON * neighbors
+        costs[order] += self.objective.rivalry * self.count / len(members) * relatives
+        return np.asarray((-costs).argsort(kind="stable").argsort() + 1.0)
+
+
+def _trails(places: NDArray[np.intp]) -> Ints:
+    return places.astype(np.int32).reshape(-1, 1)
+
+
+def _constant(genome: Genome) -> _Maker:
+    return lambda rng: (genome, None)
+
+
+def _promise(trials: Sequence[Trial], progress: float) -> Scores:
+    """Early in a run, faults that a child easily loses are mostly forgiven."""
+    weight = min(0.15 + 1.5 * progress, 1.0)
+    costs, promises = np.array([(trial.cost, trial.promise) for trial in trials]).T
+    return np.asarray(costs - (1 - weight) * np.maximum(costs - promises, 0))

@@ -1,0 +1,1 @@
+"""The experiments of J-L. Dessalles's lab work on Evolife."""
