@@ -135,6 +135,26 @@ def load(scene: bpy.types.Scene, genomes: Sequence[Genome]) -> None:
     _show(scene, contents, generation=0)
 
 
+def show_evolved(scene: bpy.types.Scene, genomes: Sequence[Genome], generations: int) -> None:
+    """They replace the unpinned in the grid of their kind, which need not be the one on show."""
+    settings, kind = scene.evoloom, genomes[0].kind
+    editing.current(scene)
+    if kind not in settings.lineages:  # Undo has gone back to before it began.
+        settings.lineages.add().name = kind
+        lineages.push(settings.lineages[kind], [*map(Entry, genomes)], generations)
+        return
+    lineage = settings.lineages[kind]
+    # What was pinned meanwhile stays too: the grid grows instead.
+    size = sum(cell.pinned for cell in lineage.grid.cells) + len(genomes)
+    contents = _refill(lineage, size, [], lambda count, beside: genomes)
+    while len(contents) > MAX_POPULATION:
+        contents.remove(next(entry for entry in reversed(contents) if not entry.pinned))
+    shown = [entry.genome for entry in contents]
+    best = shown.index(genomes[0]) if genomes[0] in shown else 0
+    lineages.push(lineage, contents, lineage.grid.generation + generations, best)
+    editing.show_active(scene)
+
+
 def _lineage_of(scene: bpy.types.Scene, kind: str) -> Lineage:
     with silently():
         scene.evoloom.kind = kind

@@ -1,6 +1,7 @@
 """Keep genomes, grids and parent sets in a scene's lineage, each genome once."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -29,6 +30,21 @@ def genomes(lineage: Lineage, cells: Iterable[Cell]) -> list[Genome]:
 
 def entries(lineage: Lineage) -> list[Entry]:
     return [Entry(genome(lineage, cell.name), cell.pinned) for cell in lineage.grid.cells]
+
+
+def seen_keys(lineage: Lineage) -> list[str]:
+    """Of every grid in the history, from the present one outward."""
+    places = sorted(range(len(lineage.grids)), key=lambda at: abs(at - lineage.position))
+    return list(dict.fromkeys(cell.name for at in places for cell in lineage.grids[at].cells))
+
+
+@contextmanager
+def borrowing(lineage: Lineage, genomes: Iterable[Genome]) -> Iterator[list[str]]:
+    """Give keys to genomes that are in no grid yet."""
+    try:
+        yield [_store(lineage, each) for each in genomes]
+    finally:
+        _forget_unused(lineage)
 
 
 def push(lineage: Lineage, contents: Sequence[Entry], generation: int, active: int = 0) -> None:

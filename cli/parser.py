@@ -13,6 +13,8 @@ _COMMANDS = (
     "batch",
     "render",
     "bake",
+    "evolve",
+    "lab",
 )
 
 

@@ -5,12 +5,12 @@ They import those layers only when they run, so that enabling the add-on is inst
 
 import bpy
 
-from . import apply, breed, exports, files, formulas, models, palettes, view
+from . import apply, breed, evolve, exports, files, formulas, lab, models, palettes, view
 
 register, unregister = bpy.utils.register_classes_factory(
     [
         each
-        for module in (breed, formulas, palettes, files, apply, models, exports, view)
+        for module in (breed, formulas, palettes, files, apply, models, exports, view, evolve, lab)
         for each in module.CLASSES
     ]
 )

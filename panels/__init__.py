@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import art, big_view, material, sidebar
+from . import art, big_view, evolve, lab, material, sidebar
 
 _SPACES = ("VIEW_3D", "NODE_EDITOR", "IMAGE_EDITOR")
 _PANELS = (
@@ -12,10 +12,12 @@ _PANELS = (
     material.Edit,
     material.Steer,
     sidebar.Model,
+    *evolve.PANELS,
     sidebar.Breeding,
     art.Functions,
     sidebar.ParentSets,
     sidebar.Zoo,
+    *lab.PANELS,
 )
 
 

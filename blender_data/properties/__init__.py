@@ -18,7 +18,7 @@ from bpy.types import PropertyGroup
 from ...evo_core.kinds import DEFAULT_KIND, KINDS, VIEWS
 from ...evo_core.limits import MAX_POPULATION
 from ...evo_core.steering import Steering
-from . import art, history, material
+from . import art, evolve, history, lab, material
 from .control import control
 from .history import Lineage
 
@@ -92,6 +92,8 @@ class Settings(PropertyGroup):
     projection: EnumProperty(name="Projection", items=PROJECTIONS, options=set())
     art: PointerProperty(type=art.ArtSettings)
     material: PointerProperty(type=material.MaterialSettings)
+    evolve: PointerProperty(type=evolve.EvolveSettings)
+    lab: PointerProperty(type=lab.LabSettings)
     lineages: CollectionProperty(type=Lineage)
     # The hidden node group whose Color Ramp the panel shows, and its stops when last read.
     ramps: PointerProperty(type=bpy.types.NodeTree)
@@ -103,7 +105,7 @@ class Settings(PropertyGroup):
         return lineage
 
 
-_MODULES = (history, art, material)
+_MODULES = (history, art, material, evolve, lab)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     [*(each for module in _MODULES for each in module.CLASSES), Settings]
 )

@@ -1,0 +1,52 @@
+"""Run one of Evolife's experiments."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from pathlib import Path
+
+from ..evo_core.errors import blame
+from ..evo_core.formats import evo
+from ..evo_core.jobs import finish
+from ..evo_core.lab import parameters
+from ..evo_core.lab.presets import PRESETS, preset
+from .options import path, whole
+from .progress import progress
+
+
+def _setting(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not equals or not name.strip():
+        raise ArgumentTypeError(f"needs Name=Value, not {text!r}")
+    return name.strip(), value
+
+
+def describe(command: ArgumentParser) -> None:
+    add = command.add_argument
+    add("scenario", metavar="SCENARIO-or-FILE.evo", help=f"a file, or one of: {' '.join(PRESETS)}")
+    add("--set", type=_setting, nargs="+", action="extend", default=[], metavar="Name=Value",
+        help=f"of: {' '.join(parameters.PARAMETERS)}")  # fmt: skip
+    add("--years", type=whole(1, parameters.MAX_YEARS), metavar="N", help="default: TimeLimit")
+    add("--seed", type=whole(0, parameters.PARAMETERS["RandomSeed"].high), metavar="S",
+        help="default: RandomSeed, or 0")  # fmt: skip
+    add("--out", type=path, required=True, metavar="DIR", help="the folder to write to")
+    add("--overwrite", action="store_true", help="replace files that this job did not write")
+
+
+def run(options: Namespace) -> None:
+    from ..blender_data import experiments
+    from ..evo_core.lab.experiment import Experiment
+
+    changes = [*options.set, ("TimeLimit", options.years), ("RandomSeed", options.seed)]
+    changes = [(name, value) for name, value in changes if value is not None]
+    source, name, inputs = Path(options.scenario), options.scenario.strip().lower(), []
+    if name not in PRESETS and (source.suffix or source.is_file()):
+        file = evo.load(source, {parameters.find(name) or name for name, _ in changes})
+        setup, inputs = file.setup, [source]
+        print(file.summary())
+    else:
+        setup = preset(name)
+    with blame("--set"):
+        for name, value in changes:
+            setup = setup.changed(**{name: value})
+    years = setup.whole("TimeLimit")
+    job = experiments.write(Experiment(setup), years, options.out, options.overwrite, inputs)
+    print(finish(job, progress("lab")))
