@@ -2,19 +2,20 @@
 
 import bpy
 
-from . import art, big_view, evolve, lab, material, sidebar
+from . import art, big_view, cppn, evolve, lab, material, models, sidebar
 
 _SPACES = ("VIEW_3D", "NODE_EDITOR", "IMAGE_EDITOR")
 _PANELS = (
     sidebar.Main,
     sidebar.Preview,
-    art.Colors,
+    *art.PANELS,
     material.Edit,
-    material.Steer,
+    *cppn.PANELS,
+    *models.PANELS,
+    sidebar.Locks,
     sidebar.Model,
     *evolve.PANELS,
     sidebar.Breeding,
-    art.Functions,
     sidebar.ParentSets,
     sidebar.Zoo,
     *lab.PANELS,

@@ -3,21 +3,26 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
 
+from .. import views
 from ..arrays import Floats, Rng
 from ..field.graph import Value
 from ..jobs import Job
 from ..pbr import Channels, Sheet
 from ..steering import Steering
+from ..views import View
 
 
 class Genome(Protocol):
     """An immutable value that holds every number its look depends on."""
 
     kind: ClassVar[str]
+
+    def __hash__(self) -> int: ...
 
 
 G = TypeVar("G", bound=Genome)
@@ -40,6 +45,9 @@ class Look:
 
 
 class Kind(ABC, Generic[G]):
+    # Views that are written beside its picture.
+    exported_views: tuple[str, ...] = ()
+
     @abstractmethod
     def random(self, rng: Rng, steering: Steering) -> G: ...
 
@@ -73,6 +81,13 @@ class Kind(ABC, Generic[G]):
         """For kinds whose KindInfo says that they have a Solid domain."""
         raise NotImplementedError
 
+    def show(self, genome: G, view: View, samples: int | None, threads: int | None) -> Job[Floats]:
+        if view.name == "picture":
+            return self.picture(genome, view.width, view.height, samples, threads)
+        name = "basecolor" if view.name == "print" else view.name
+        draw = {"ball": views.ball, "tiled": views.tiled}.get(name, partial(views.one_map, name))
+        return draw(partial(self.sheet, genome), view.width, view.height, samples, threads)
+
     def glow_color(self, genome: G) -> Floats:
         """In display values."""
         return np.zeros(3, np.float32)
@@ -91,6 +106,9 @@ class Kind(ABC, Generic[G]):
     @abstractmethod
     def from_data(self, data: dict[str, Any]) -> G:
         """Check everything, and raise InputError on the first fault."""
+
+    def warm_up(self, genome: G) -> None:
+        """Compile the kernels that its picture does not need."""
 
     def dress(self, genome: G, steering: Steering) -> G:
         """Give a starter the settings that a whole grid shares."""
