@@ -26,7 +26,7 @@ def objective_for(name, kind, start, seed):
         return Explore(start)
     if name == "similar":
         return Similar([start[seed % len(start)], start[(3 * seed + 4) % len(start)]])
-    return Complexity((0.15, 0.35, 0.5, 0.75, 0.95)[seed % 5])
+    return Complexity((0.0, 0.25, 0.5, 0.8, 1.0)[seed % 5])
 
 
 def random_search(kind, evolved, threads):
@@ -40,7 +40,7 @@ def random_search(kind, evolved, threads):
 
     for first in range(0, evolved.evaluations, BIRTHS):
         numbers = range(first, min(first + BIRTHS, evolved.evaluations))
-        finish(search.admit(map_at_once(draw, numbers, threads)))
+        finish(search.hall.admit(map_at_once(draw, numbers, threads)))
     return search
 
 
@@ -52,8 +52,8 @@ def compare(kind, name, options):
         finish(search.run(options.generations, options.threads))
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
         drawn = random_search(kind, search, options.threads)
-        row = {"best": search.costs[0], "drawn best": drawn.costs[0]}
-        row |= {"grid": search.costs.mean(), "drawn grid": drawn.costs.mean()}
+        row = {"best": search.hall.costs[0], "drawn best": drawn.hall.costs[0]}
+        row |= {"grid": search.hall.costs.mean(), "drawn grid": drawn.hall.costs.mean()}
         row |= {"a second": search.evaluations / wall, "a CPU second": search.evaluations / cpu}
         row["seconds"] = wall
         if name == "match":  # Again from large pictures, which the search never saw.

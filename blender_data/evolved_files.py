@@ -9,7 +9,8 @@ from ..evo_core.evolution import charts
 from ..evo_core.evolution.search import Row, Search
 from ..evo_core.formats import genome_file, ownership, png_text
 from ..evo_core.formats.files import prepare_folder, write_text
-from ..evo_core.jobs import Job, finish, map_in_steps, stage
+from ..evo_core.jobs import Job, finish, map_in_steps, stage, thread_count
+from ..evo_core.kinds import KINDS
 from ..evo_core.kinds.base import Genome
 from . import batches, image_files, lettering, reports
 from .exports import Output
@@ -48,20 +49,23 @@ def run(
     yield from stage(search.run(generations, threads), 0, 0.85)
     best, missing = search.best, still_to_write(search.best)
 
+    at_once = 1 if KINDS[search.kind_name].has_model else thread_count(threads)  # Models need bpy.
+    threads_each = max(thread_count(threads) // min(len(best), at_once), 1)
+
     def write_item(index: int) -> None:
         genome, genome_path = best[index], paths(index, best[index])[0]
-        finish(output.write(genome, folder, f"{index:04}", missing, job, 1))
+        finish(output.write(genome, folder, f"{index:04}", missing, job, threads_each))
         if genome_path in missing:
             write_text(genome_path, genome_file.dumps(genome, job=job) + "\n")
 
-    yield from stage(map_in_steps(write_item, range(len(best)), threads, 1.0), 0.85, 0.98)
+    yield from stage(map_in_steps(write_item, range(len(best)), at_once, 1.0), 0.85, 0.98)
     canvas = lettering.canvas(reports.WIDTH, reports.HEIGHT, reports.TEXT_SIZE)
     curves = {reports.CURVES: charts.draw(canvas, search.chart(generations))}
     yield from stage(reports.write(folder, Row._fields, search.history, curves, missing, job), 1, 1)
     _write_sheet(best, output, folder / _SHEET, job, threads)
     document = {"job": job, "version": VERSION, "count": len(best), "sheets": [_SHEET]}
     document["items"] = [[path.name for path in paths(*item)] for item in enumerate(best)]
-    document["fitness"] = [round(1 / (1 + trial.cost), 5) for trial in search.hall]
+    document["fitness"] = [round(1 / (1 + trial.cost), 5) for trial in search.hall.trials]
     write_text(folder / _MANIFEST, json.dumps(document | {"options": options}, indent=1) + "\n")
 
 

@@ -106,7 +106,7 @@ def _evolve(
     yield from show_curve(1.0)
     if not bpy.app.background:
         yield from stage(_render_thumbnails(scene_uid, search.best), 1, 1)
-    bred = search.history[-1].generation
+    bred = max(search.history[-1].generation, 1)
     grid.show_evolved(scenes.find(scene_uid), search.best, bred)
     return f"{KINDS[search.kind_name].label}: the best of {search.evaluations:,} are in the grid"
 

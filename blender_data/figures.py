@@ -41,7 +41,7 @@ def show(
     global _icons
     if _icons is None:
         _icons = bpy.utils.previews.new()
-    pictures = {}
+    pictures: dict[str, Floats] = {}
     for name, paint in painters.items():
         yield len(pictures) / len(painters)
         pictures[name] = paint(lettering.canvas(_SIDE, _SIDE, _TEXT_SIZE))

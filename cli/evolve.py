@@ -22,7 +22,7 @@ def describe(command: ArgumentParser) -> None:
     add("--objective", type=str.lower, choices=list(goals.OBJECTIVES), required=True)
     add("--target", type=path, metavar="IMAGE", help="the photo to match")
     add("--complexity", type=fraction, metavar="0..1",
-        help=f"from one color to noise (default {goals.DEFAULT_COMPLEXITY})")  # fmt: skip
+        help=f"0.5 is usual for the kind (default {goals.DEFAULT_COMPLEXITY})")  # fmt: skip
     add("--start", type=path, nargs="+", default=[], metavar="GENOME",
         help="genomes or populations to start from, besides --parents")  # fmt: skip
     add("--generations", type=whole(1, goals.MAX_GENERATIONS), default=goals.DEFAULT_GENERATIONS,

@@ -39,7 +39,7 @@ class Grade(NamedTuple):
             for tones in self
         )
         graded = wanted + (colors - seen) * (1, self.hue_gain, self.hue_gain)
-        return np.clip(graded @ _TO_DISPLAY.T, 0, 1)
+        return np.asarray(np.clip(graded @ _TO_DISPLAY.T, 0, 1))
 
 
 class Correction(NamedTuple):

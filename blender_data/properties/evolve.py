@@ -31,7 +31,7 @@ class EvolveSettings(PropertyGroup):
     )
     complexity: FloatProperty(
         name="Complexity",
-        description="How hard the picture is to compress, from one color to noise",
+        description="How hard the picture is to compress, where 0.5 is usual for the kind",
         default=goals.DEFAULT_COMPLEXITY,
         min=0.0,
         max=1.0,

@@ -3,15 +3,17 @@
 import math
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats, Rng
 from ..errors import InputError
-from ..jobs import Job, finish, map_in_steps
+from ..jobs import Job, Result, finish, map_in_steps
 from ..kinds.base import Genome, Kind, Look
 from ..steering import Steering
 from ..tones import FROM_DISPLAY, Correction, Grade
@@ -21,8 +23,6 @@ from .engine import Scores
 
 # Short, because the window waits for the step that is under way.
 STEP_SECONDS = 0.02
-# What zlib leaves of a pixel of strong noise.
-_NOISE_BYTES = 0.55
 _ZOOMS = (1.0, 0.5, 0.7, 1.4, 2.0)
 
 
@@ -85,8 +85,9 @@ class Objective(ABC):
     # Whether the places that a run has been to stay poisoned.
     remembers = False
 
+    @abstractmethod
     def prepare(self, kind: Kind[Any], steering: Steering, threads: int | None) -> Job[None]:
-        yield 1.0
+        """The slow part of setting up, which comes before any appraisal."""
 
     @abstractmethod
     def appraise(self, kind: Kind[Any], genome: Genome) -> Trial:
@@ -94,20 +95,39 @@ class Objective(ABC):
 
     def crowded(self, costs: Scores, room: Scores) -> Scores:
         """The costs of trials that are only `room` away from one that is already chosen."""
-        return costs + 10 * np.maximum(1 - room / self.spacing, 0)
+        return np.asarray(costs + 10 * np.maximum(1 - room / self.spacing, 0))
 
 
 def _flaw_cost(look: Look, tolerance: float = 1.0) -> float:
     return math.log(max(min(look.flaw, 1e3) / tolerance, 1))
 
 
+def _survey(
+    kind: Kind[Any],
+    steering: Steering,
+    measure: Callable[[Genome], Result],
+    count: int,
+    threads: int | None,
+) -> Job[list[Result]]:
+    """Measure the same random genomes every time, to learn what is usual for the kind."""
+
+    def measured(seed: int) -> Result:
+        return measure(kind.random(np.random.default_rng(seed), steering))
+
+    return map_in_steps(measured, range(count), threads, STEP_SECONDS)
+
+
 class Match(Objective):
-    rivalry = 0.01
+    rivalry = 0.005
     tuning = 0.85
     scouting = 0.2
 
-    def __init__(self, photo: Floats) -> None:
+    def __init__(self, photo: NDArray[Any]) -> None:
         """`photo` is display RGB or RGBA with row 0 on top. Its middle square counts."""
+        if photo.ndim != 3 or photo.shape[2] not in (3, 4) or not photo.size:
+            raise InputError(f"a photo is an array of (H, W, 3 or 4), not {photo.shape}")
+        if photo.dtype.kind == "u":
+            photo = photo / np.float32(np.iinfo(photo.dtype).max)
         self.photo, square = photo, _sampled(photo, 1.0)
         weights = square[..., 3:]
         if not weights.any():
@@ -172,19 +192,19 @@ class Explore(Objective):
     Distance alone would reward whatever is most garish, so no trait counts beyond its usual range.
     """
 
+    rivalry = 0.015
     tuning = 0.3
-    newcomers = 0.2
+    newcomers = 0.15
     remembers = True
     _SAMPLE = 100
 
     def __init__(self, seen: Sequence[Genome]) -> None:
+        if not seen:
+            raise InputError("exploring needs at least one genome to move away from")
         self._seen = list(dict.fromkeys(seen))
 
     def prepare(self, kind: Kind[Any], steering: Steering, threads: int | None) -> Job[None]:
-        def random_look(seed: int) -> Look:
-            return kind.look(kind.random(np.random.default_rng(seed), steering))
-
-        usual = yield from map_in_steps(random_look, range(self._SAMPLE), threads, STEP_SECONDS)
+        usual = yield from _survey(kind, steering, kind.look, self._SAMPLE, threads)
         ranked = np.sort([look.features for look in usual], axis=0)
         self._least, self._low, self._high, self._most = ranked[[0, 6, -7, -1]]
         self._contrast = float(np.median([look.contrast for look in usual]))
@@ -210,13 +230,15 @@ class Explore(Objective):
 class Similar(Objective):
     """Near one that was liked, and leaning toward others, but never a copy."""
 
-    rivalry = 0.015
+    rivalry = 0.008
     tuning = 0.4
     scouting = 0.0
     # Of the nearest three. Were they equal, the best would be an average that is like none.
     _WEIGHTS = np.array([1, 0.15, 0.05])
 
     def __init__(self, liked: Sequence[Genome]) -> None:
+        if not liked:
+            raise InputError("there is no genome to be like; pin or pick one first")
         self.founders = list(dict.fromkeys(liked))
 
     def prepare(self, kind: Kind[Any], steering: Steering, threads: int | None) -> Job[None]:
@@ -224,7 +246,7 @@ class Similar(Objective):
         self._looks = Looks(looks)
         # The artist's taste outranks ours, as in breeding.
         self._tolerance = max(1.0, *(min(look.flaw, 3.0) for look in looks))
-        self.spacing = NEAR_DUPLICATE * (1 + 1.4 * steering.variation)
+        self.spacing = NEAR_DUPLICATE * (0.8 + 1.2 * steering.variation)
 
     def appraise(self, kind: Kind[Any], genome: Genome) -> Trial:
         look = kind.look(genome)
@@ -237,27 +259,41 @@ class Similar(Objective):
 
 
 class Complexity(Objective):
-    spacing = 0.8
+    """On a scale of the kind's own, where a half is usual and either end is rare."""
+
+    spacing = 0.65
+    rivalry = 0.02
     tuning = 0.75
+    _SAMPLE = 60
 
     def __init__(self, wanted: float) -> None:
         if not 0 <= wanted <= 1:
             raise InputError(f"complexity must be from 0 to 1, not {wanted}")
         self.wanted = wanted
 
+    def prepare(self, kind: Kind[Any], steering: Steering, threads: int | None) -> Job[None]:
+        usual = yield from _survey(
+            kind, steering, partial(zipped_size, kind), self._SAMPLE, threads
+        )
+        low, self._middle, high = np.percentile(usual, [5, 50, 95]).tolist()
+        below = min(1.5 * (self._middle - low), self._middle - 0.4 * low)
+        self._spans = max(below, 1.0), max(1.5 * (high - self._middle), 1.0)
+
+    def measure(self, kind: Kind[Any], genome: Genome) -> float:
+        excess = zipped_size(kind, genome) - self._middle
+        return 0.5 + 0.5 * excess / self._spans[excess > 0]
+
     def appraise(self, kind: Kind[Any], genome: Genome) -> Trial:
         look = kind.look(genome)
-        miss = abs(complexity(kind, genome) - self.wanted)
+        miss = abs(self.measure(kind, genome) - self.wanted)
         return Trial(genome, 3 * miss + _flaw_cost(look), look)
 
 
-def complexity(kind: Kind[Any], genome: Genome) -> float:
-    """What is left of a small picture after zlib: 0 for one color, and 1 for noise."""
+def zipped_size(kind: Kind[Any], genome: Genome) -> int:
+    """The bytes that zlib needs for a small picture."""
     picture = finish(kind.picture(genome, 56, 56, 1, 1))
     light = (picture[..., :3] * FROM_DISPLAY[0]).sum(axis=2) * picture[..., 3]
     # What neighbors do not predict, as in a lossy file: gradients are simple, in any direction.
     middle = light[1:-1, 1:-1]
     surprise = 4 * middle - light[:-2, 1:-1] - light[2:, 1:-1] - light[1:-1, :-2] - light[1:-1, 2:]
-    codes = np.rint(surprise * 6).astype(np.int8)
-    covered = max(float(picture[..., 3].mean()), 0.25)
-    return min(len(zlib.compress(codes.tobytes(), 1)) / (codes.size * covered * _NOISE_BYTES), 1.0)
+    return len(zlib.compress(np.rint(surprise * 6).astype(np.int8).tobytes(), 1))

@@ -1,6 +1,7 @@
 """Auto-Evolve: islands of any kind's genomes under the engine, and a varied hall of their best."""
 
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,17 +10,18 @@ from numpy.typing import NDArray
 
 from ..arrays import Ints, Rng
 from ..errors import InputError
-from ..jobs import Job, map_in_steps, stage
+from ..jobs import Job, finish, map_in_steps, stage
 from ..kinds import get_kind
 from ..kinds.base import Genome, Kind
 from ..limits import MAX_POPULATION, whole_number
 from ..steering import Steering
 from ..tones import Correction
 from .breeding import check_steering, with_locks
-from .charts import Chart, thinned
+from .charts import Canvas, Chart, draw, thinned
 from .engine import Population, Rules, Scaling, Scores, share
 from .goals import MAX_GENERATIONS
-from .objectives import STEP_SECONDS, Looks, Objective, Trial, Tunable
+from .hall import Choice, Hall
+from .objectives import STEP_SECONDS, Looks, Match, Objective, Trial, Tunable
 
 BIRTHS = 60
 _ISLANDS = Rules(
@@ -33,7 +35,7 @@ _CORRECTED = 12
 # Of the children that are not tuned.
 _CROSSING = 0.3
 # Each unit of poison makes a trial seem this much costlier.
-_POISON, _MAX_POISON = 0.02, 20
+_POISON, _MAX_POISON = 0.01, 20
 _MAX_LANDMARKS = 200
 
 # Gives a genome, and the trial that it descends from.
@@ -41,7 +43,7 @@ _Maker = Callable[[Rng], tuple[Genome, Trial | None]]
 
 
 class Row(NamedTuple):
-    """Fitness is 1 / (1 + cost): of the best so far, and the mean of the grid that it would leave."""
+    """Fitness is 1 / (1 + cost): of the best so far, and the mean of the hall."""
 
     generation: int
     evaluations: int
@@ -59,17 +61,17 @@ class Search:
         seed: int,
         count: int = 15,
     ) -> None:
-        """Locked sections are those of the first in `start`. `count` is how many results to keep."""
+        """Locked sections are those of the first in `start`. It keeps `count` results."""
         check_steering(kind_name, steering)
         if steering.locks and not start:
             raise InputError("locks need a parent, whose sections they keep")
+        if any(genome.kind != kind_name for genome in [*start, *objective.founders]):
+            raise InputError(f"a search for {kind_name} starts from genomes of that kind")
         self.kind_name = kind_name
         self.kind: Kind[Any] = get_kind(kind_name)
         self.objective, self.steering, self.seed = objective, steering, seed
         self.start, self.count = list(start), whole_number(count, "count", 1, MAX_POPULATION)
-        self.hall: list[Trial] = []
-        # The hall's costs, with what each one loses by being near a better one.
-        self.costs: Scores = np.empty(0)
+        self.hall = Hall(objective, self.count)
         self.history: list[Row] = []
         self.evaluations = 0
         self._is_tunable = isinstance(self.kind, Tunable)
@@ -78,8 +80,7 @@ class Search:
 
     @property
     def best(self) -> list[Genome]:
-        """The best first. There are fewer than `count` only if no more different ones were found."""
-        return [trial.genome for trial in self.hall]
+        return [trial.genome for trial in self.hall.trials]
 
     def chart(self, generations: int) -> Chart:
         rows = thinned(self.history)[:, [0, 2, 3]]
@@ -88,8 +89,15 @@ class Search:
     def run(
         self, generations: int, threads: int | None = None, stopped: Callable[[], bool] = bool
     ) -> Job[None]:
-        """The result does not depend on `threads`. It ends with the generation that is stopped."""
-        generations = whole_number(generations, "generations", 1, MAX_GENERATIONS)
+        """The result does not depend on `threads`. Once `stopped`, it keeps the best so far."""
+        generations, done = whole_number(generations, "generations", 1, MAX_GENERATIONS), 0.0
+        with closing(self._generations(generations, threads)) as steps:
+            for step in steps:
+                yield (done := max(done, step))
+                if stopped():
+                    return
+
+    def _generations(self, generations: int, threads: int | None) -> Job[None]:
         yield from stage(self.objective.prepare(self.kind, self.steering, threads), 0, 0)
         scouting = min(int(generations * self.objective.scouting), 50)
         population = Population(_ISLANDS, self.seed)
@@ -101,12 +109,10 @@ class Search:
             else:
                 job = self._breed(population, members, span[0], threads)
             members = yield from stage(job, *span)
-            fitness = 1 / (1 + self.costs)
+            fitness = 1 / (1 + self.hall.costs)
             self.history.append(
                 Row(generation, self.evaluations, float(fitness.max()), float(fitness.mean()))
             )
-            if stopped():
-                return
 
     def _scout(
         self, members: list[Trial], generation: int, threads: int | None
@@ -118,7 +124,8 @@ class Search:
         trials = yield from self._try(makers, threads)
         hopeful = sorted(trials, key=lambda trial: trial.corrected_cost)[:_CORRECTED]
         trials += members + (yield from self._try([*map(self._corrected, hopeful)], threads))
-        order, _ = yield from self._varied(trials, _promise(trials, 0), _ISLANDS.size)
+        choice = Choice(trials, _promise(trials, 0), self.objective)
+        order, _ = yield from choice.pick(range(len(trials)), _ISLANDS.size)
         # Where locks leave few different genomes, they stand in several places.
         return [trials[order[at % len(order)]] for at in range(_ISLANDS.size)]
 
@@ -183,46 +190,22 @@ class Search:
 
         trials = yield from map_in_steps(appraise, range(len(makers)), threads, STEP_SECONDS)
         self.evaluations += len(trials)
-        yield from self.admit(trials)
+        yield from self.hall.admit(trials)
         return trials
-
-    def admit(self, trials: Sequence[Trial]) -> Job[None]:
-        """Let these compete for the hall. It changes only if it gets better as a whole."""
-        pool = [*self.hall, *trials]
-        costs = np.array([trial.cost for trial in pool])
-        order, crowded = yield from self._varied(pool, costs, self.count)
-        is_record = not self.hall or crowded[0] < self.costs[0]
-        if is_record or len(order) > len(self.hall) or crowded.sum() <= self.costs.sum():
-            self.hall, self.costs = [pool[at] for at in order], crowded
-
-    def _varied(
-        self, trials: Sequence[Trial], costs: Scores, count: int
-    ) -> Job[tuple[list[int], Scores]]:
-        """Choose the best, then the best that is unlike it, and so on, and give their costs."""
-        looks = Looks([trial.look for trial in trials])
-        ancestors = np.array([trial.ancestor for trial in trials])
-        room, rivalry = np.full(len(trials), np.inf), np.zeros(len(trials))
-        order: list[int] = []
-        paid = []
-        while len(order) < count and (room > 1e-4).any():
-            crowded = np.where(room > 1e-4, self.objective.crowded(costs, room) + rivalry, np.inf)
-            order.append(int(crowded.argmin()))
-            paid.append(crowded[order[-1]])
-            room = np.minimum(room, looks.distances(trials[order[-1]].look))
-            room[order[-1]] = 0
-            rivalry += self.objective.rivalry * (ancestors == ancestors[order[-1]])
-            yield 1.0
-        return order, np.array(paid)
 
     def _shared_scores(self, members: Sequence[Trial], progress: float) -> Scores:
         """Ranks, after each has paid for better ones of its ancestor, and near its landmark."""
+        costs = _promise(members, progress)
         if self.objective.remembers:
-            new = [trial for trial in self.hall if trial not in self._landmarks]
+            # A trial may take the place of its nearest result, but must keep clear of the rest.
+            hall = Looks([trial.look for trial in self.hall.trials])
+            rooms = [np.sort(hall.distances(trial.look))[:2][-1] for trial in members]
+            costs = self.objective.crowded(costs, np.array(rooms))
+            new = [trial for trial in self.hall.trials if trial not in self._landmarks]
             self._landmarks = (self._landmarks + new)[-_MAX_LANDMARKS:]
             self._poison = np.pad(self._poison, (0, len(new)))[-_MAX_LANDMARKS:]
         else:
-            self._landmarks, self._poison = self.hall, np.zeros(len(self.hall), np.int32)
-        costs = _promise(members, progress)
+            self._landmarks, self._poison = self.hall.trials, np.zeros(self.count, np.int32)
         order = costs.argsort(kind="stable")
         landmarks = Looks([each.look for each in self._landmarks])
         distances = np.array([landmarks.distances(members[at].look) for at in order])
@@ -249,3 +232,10 @@ def _promise(trials: Sequence[Trial], progress: float) -> Scores:
     weight = min(0.15 + 1.5 * progress, 1.0)
     costs, promises = np.array([(trial.cost, trial.promise) for trial in trials]).T
     return np.asarray(costs - (1 - weight) * np.maximum(costs - promises, 0))
+
+
+def warm_up() -> None:
+    """Compile every kernel."""
+    search = Search("art", Match(np.ones((1, 1, 3), np.float32)), [], Steering(), 0)
+    finish(search.run(1))
+    draw(Canvas(99, 99, lambda text, size: np.zeros((1, 1), np.float32), 8), search.chart(1))

@@ -22,7 +22,8 @@ _TONE_WEIGHTS = np.sqrt(np.diff(TONE_EDGES))[:, np.newaxis] * (9.0, 12.0, 12.0)
 _SHADES = 128
 # Less contrast than this is not seen, so its pattern should not count.
 _FAINT = 0.006
-_RINGS, _SECTORS = 9, 4
+# The spectrum is of the picture at half size.
+_HALF, _RINGS, _SECTORS = SIDE // 2, 8, 4
 
 
 class Texture(NamedTuple):
@@ -40,12 +41,13 @@ def measure(picture: Floats, backdrop: Floats) -> Texture:
     tones, light = _tones(shades), planes[0]
     contrast = float(light.std()) + _FAINT
     sums = np.zeros((len(_LEVEL_WEIGHTS), 4, 8))
+    levels = [light]
     for level in sums:
-        _respond(light, level)
-        light = _halved(light)
+        _respond(levels[-1], level)
+        levels.append(_halved(levels[-1]))
     blotches = _halved(_halved(planes[1])).std(), _halved(_halved(planes[2])).std()
-    color = [(tones.colors * _TONE_WEIGHTS).ravel(), [12 * tones.spread], 12 * np.array(blotches)]
-    pattern = [*_strokes(sums, contrast), *_spectrum(planes[0], contrast)]
+    color = [(tones.colors * _TONE_WEIGHTS).ravel(), 12 * np.array([tones.spread, *blotches])]
+    pattern = [*_strokes(sums, contrast), *_spectrum(levels[1], contrast)]
     pattern.append(np.array([0.35 * math.log(contrast + 0.01)]))
     return Texture(
         tones,
@@ -73,7 +75,7 @@ def _strokes(sums: NDArray[np.float64], contrast: float) -> list[NDArray[np.floa
     strength = np.log(edge + faint)
     across = strength.mean(axis=1, keepdims=True)
     features = (
-        0.22 * (across - math.log(contrast)) * 2,
+        0.44 * (across - math.log(contrast)),
         0.55 * (strength - across),  # Direction.
         0.15 * np.log((line + faint) / contrast),
         0.9 * (edge + faint) / np.sqrt(edge_power),  # All over, or a few on a calm ground?
@@ -87,23 +89,23 @@ def _strokes(sums: NDArray[np.float64], contrast: float) -> list[NDArray[np.floa
 
 
 @cache
-def _spectrum_bins() -> tuple[Floats, NDArray[np.intp], NDArray[np.float64]]:
+def _spectrum_bins() -> tuple[Floats, NDArray[np.intp], NDArray[np.intp]]:
     """A window; each frequency's half-octave ring and sector; and how many each bin holds."""
     down, across = np.meshgrid(
-        np.fft.fftfreq(SIDE, 1 / SIDE), np.arange(SIDE // 2 + 1), indexing="ij"
+        np.fft.fftfreq(_HALF, 1 / _HALF), np.arange(_HALF // 2 + 1), indexing="ij"
     )
     rings = np.floor(2 * np.log2(np.maximum(np.hypot(down, across), 0.1) / 2.2)).astype(np.intp)
     sectors = np.rint(np.arctan2(down, across) * (_SECTORS / np.pi)).astype(np.intp) % _SECTORS
     unused = _RINGS * _SECTORS
     bins = np.where((rings >= 0) & (rings < _RINGS), rings * _SECTORS + sectors, unused).ravel()
     # A photo does not tile, and its borders would count as edges.
-    fade = np.sin(np.pi * (np.arange(SIDE) + 0.5) / SIDE)
-    return np.outer(fade, fade).astype(np.float32), bins, np.bincount(bins)[:unused] * 1.0
+    fade = np.sin(np.pi * (np.arange(_HALF) + 0.5) / _HALF)
+    return np.outer(fade, fade).astype(np.float32), bins, np.bincount(bins)[:unused]
 
 
 def _spectrum(light: Floats, contrast: float) -> list[NDArray[np.float64]]:
     window, bins, counts = _spectrum_bins()
-    amplitudes = np.abs(np.fft.rfft2((light - light.mean()) * window)).ravel() / SIDE**2
+    amplitudes = np.abs(np.fft.rfft2((light - light.mean()) * window)).ravel() / _HALF**2
     sums, powers = (
         np.bincount(bins, each)[:-1].reshape(_RINGS, -1) for each in (amplitudes, amplitudes**2)
     )

@@ -54,7 +54,7 @@ def _genomes(experiment: Experiment, canvas: Canvas) -> Floats:
 
 def _maze(experiment: Experiment, scenario: Labyrinth, canvas: Canvas) -> Floats:
     size = canvas.text_size
-    side = int(min(canvas.width - 2 * size, canvas.height - 4 * size) / maze.SIDE)
+    side = int(min(0.9 * canvas.width, canvas.height - 4 * size) / maze.SIDE)
     left, top = (canvas.width - side * maze.SIDE) // 2, round(3.4 * size)
 
     def center(cell: int) -> tuple[float, float]:

@@ -125,7 +125,7 @@ class GreenBeard(Scenario):
         paid = helps * values["GB_Cost"] + attacks * values["GB_AttackCost"]
         rounds = int(values["Rounds"])
         population.scores[:] = 30 + _meet(
-            population.dice, population.groups, rounds, bearded * 1.0, given, paid
+            population.dice, population.groups, rounds, bearded.astype(np.float64), given, paid
         )
 
 

@@ -79,7 +79,7 @@ def _move_genes(genome: Material, rng: Rng, reach: float) -> Material:
         if gene.style == "amount":
             value += 0.35 * jump * (gene.high - gene.low)
         elif gene.style == "choice":
-            value = (value + rng.integers(1, max(gene.high, 1) + 1)) % (gene.high + 1)
+            value = (value + rng.integers(1, int(gene.high) + 1)) % (gene.high + 1)
         else:
             step = value * math.expm1(0.7 * jump)
             value += math.copysign(max(abs(step), gene.is_whole), step)
