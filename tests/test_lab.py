@@ -205,6 +205,7 @@ CLEAN = "ScenarioName\tFavourable\nMutationRate\t2.5\nDNAFill\t-1\nGeneCoding\t2
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\t", "   "),
         CLEAN.replace("\t", ","),
+        CLEAN.replace("\n", "\tchecked\n"),
         CLEAN.replace("\t", ";").replace("2.5", "2,5").replace("\n", ";;\n"),
         CLEAN.replace("\t", " = ").lower(),
         CLEAN.replace("\t", "\t'").replace("\n", "' # why\n\n"),

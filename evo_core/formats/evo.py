@@ -21,6 +21,7 @@ _LINE = re.compile(
     r"""(?:(?P<separator>[\s,;=:]+)(?P<value>.*))?""",
     re.IGNORECASE,
 )
+_WRAPPING = "\"'\u201c\u201d\u2018\u2019, "
 # Not before three digits, where it may mark thousands.
 _DECIMAL_COMMA = re.compile(r"[-+]?[0-9]+,([0-9]{1,2}|[0-9]{4,})")
 
@@ -84,7 +85,8 @@ def _entries(text: str) -> dict[str, _Entry]:
     for number, line in enumerate(text.splitlines(), 1):
         line = line.partition("#")[0].strip().strip(",;").strip()[:_MAX_LINE]
         if found := _LINE.fullmatch(line):
-            name, value = found["name"], (found["value"] or "").strip("\"'“”‘’,; \t")  # noqa: RUF001
+            # A further column is a note.
+            name, value = found["name"], re.split("[\t;]", found["value"] or "")[0].strip(_WRAPPING)
             if _DECIMAL_COMMA.fullmatch(value) and "," not in found["separator"]:
                 value = value.replace(",", ".")
             entries[parameters.find(name) or name.lower()] = _Entry(number, name, value)
