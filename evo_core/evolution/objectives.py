@@ -75,6 +75,8 @@ class Objective(ABC):
     spacing = 0.5
     # What a result costs extra for each better one with the same ancestor.
     rivalry = 0.03
+    # A factor on that among the living. The higher it is, the more families stay alive.
+    sibling_rivalry = 0.15
     # The shares of children that are tuned, where the kind can, and that are random newcomers.
     tuning = 0.5
     newcomers = 0.03
@@ -193,6 +195,7 @@ class Explore(Objective):
     """
 
     rivalry = 0.015
+    sibling_rivalry = 0.6
     tuning = 0.3
     newcomers = 0.15
     remembers = True
@@ -263,7 +266,9 @@ class Complexity(Objective):
 
     spacing = 0.65
     rivalry = 0.02
-    tuning = 0.75
+    sibling_rivalry = 2.0
+    tuning = 0.9
+    scouting = 0.15
     _SAMPLE = 60
 
     def __init__(self, wanted: float) -> None:

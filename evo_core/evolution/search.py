@@ -215,7 +215,7 @@ class Search:
         neighbors = share(_trails(places), self._poison, _MAX_POISON)
         relatives = share(_trails(families), np.zeros(len(members), np.int32), len(members))
         costs[order] *= 1 + _POISON * neighbors
-        costs[order] += self.objective.rivalry * self.count / len(members) * relatives
+        costs[order] += self.objective.rivalry * self.objective.sibling_rivalry * relatives
         return np.asarray((-costs).argsort(kind="stable").argsort() + 1.0)
 
 
