@@ -35,7 +35,7 @@ def zipped(*years):
 
 
 FIRST_EXIT = reaches(SECOND, 0.5)
-COMPETING = {"PressureScaling": 2}
+COMPETING, COSTLY = {"PressureScaling": 2}, {"IndividualBenefit": -20}
 # A preset, its changes, how many years, and what to tell.
 EXPERIMENTS = [
     ("sumbits", {}, 1000, reaches(MEAN), at(BEST, 1000), at(MEAN, 1000)),
@@ -46,13 +46,13 @@ EXPERIMENTS = [
     ("sumbits-islands", {"MigrationRate": 2}, 700, reaches(MEAN)),
     ("sumbits-zeros", {}, 600, reaches(MEAN)),
     ("sumbits-biased", {}, 600, at(MEAN, 0, 100, 600)),
-    ("labyrinth", {}, 400, FIRST_EXIT, reaches(SECOND, 50)),
-    ("labyrinth-sharing", {}, 400, FIRST_EXIT, reaches(SECOND, 50), at(SECOND, 400)),
-    ("labyrinth-sharing", {"PenaltyPoison": 50}, 400, FIRST_EXIT, reaches(SECOND, 50), at(SECOND, 400)),
+    ("labyrinth", {}, 400, FIRST_EXIT),
+    ("labyrinth-sharing", {}, 400, FIRST_EXIT, at(SECOND, 400)),
+    ("labyrinth-sharing", {"PenaltyPoison": 50}, 400, FIRST_EXIT, at(SECOND, 400)),
     ("favourable", {}, 300, reaches(GENE), at(SECOND, 100)),
     ("favourable-cost", {}, 100, at(GENE, 100)),
     *(
-        ("favourable-collective", {"MigrationRate": rate, **scaling}, 300, reaches(GENE), at(GENE, 300))
+        ("favourable-collective", {"MigrationRate": rate, **scaling}, 300, at(GENE, 300))
         for scaling in ({}, COMPETING)
         for rate in (30, 0)
     ),
@@ -62,7 +62,7 @@ EXPERIMENTS = [
     ("group-selection-reproductive", {}, 300, at(GENE, 300)),
     ("group-selection-competing", {}, 300, at(GENE, 300)),
     *(
-        ("group-selection-competing", {"IndividualBenefit": -20, "MigrationRate": rate}, 300, at(GENE, 300))
+        ("group-selection-competing", {**COSTLY, "MigrationRate": rate}, 300, at(GENE, 300))
         for rate in (1, 60)
     ),
     ("greenbeard", {}, 150, at(GENE, 150)),

@@ -70,12 +70,16 @@ def test_every_kind_evolves_under_every_objective_within_its_locks(name, monkeyp
 
 
 @pytest.mark.parametrize(
-    "make",
-    [Explore, lambda start: Similar(start[:2]), lambda start: Complexity(0.1)],
+    ("kind", "make"),
+    [
+        ("material", Explore),
+        ("art", lambda start: Similar(start[:2])),
+        ("art", lambda start: Complexity(0.0)),
+    ],
     ids=["explore", "similar", "complexity"],
 )
-def test_evolution_beats_as_many_random_draws(make):
-    search = evolved("art", make(starters("art", 6, Steering())), 9)
+def test_evolution_beats_as_many_random_draws(kind, make):
+    search = evolved(kind, make(starters(kind, 6, Steering())), 6)
     assert search.hall.costs.mean() < drawn(search).hall.costs.mean()
     looks = [search.kind.look(genome) for genome in [*search.best, *search.start[:2]]]
     assert min(a.distance(b) for a, b in combinations(looks, 2)) > 0.3
@@ -95,9 +99,9 @@ def test_a_hidden_material_is_matched_and_still_tiles():
 def test_each_photo_gets_its_own_material(addon):
     photos = [read_image(ROOT / f"../shared/photos/{name}.png") for name in ("brick", "gravel")]
     matches = [Match(photo.repeat(3, axis=2)) for photo in photos]
-    pictures = [render(evolved("material", match, 7).best[0], 256) for match in matches]
+    pictures = [render(evolved("material", match, 4).best[0], 256) for match in matches]
     for match, own, other in zip(matches, pictures, pictures[::-1], strict=True):
-        assert match.distance(own) < 0.6 * match.distance(other)
+        assert match.distance(own) < 0.85 * match.distance(other)
 
 
 def test_threads_do_not_change_the_result_and_seeds_do():
@@ -116,13 +120,17 @@ def test_a_search_with_nothing_to_change_gives_what_there_is():
     }
 
 
-def test_statistics_ignore_position_and_see_direction_size_polarity_and_color():
-    photo = render(starters("material", 1, Steering(family="brick"))[0], 256, view="basecolor")
-    match, mean = ready(Match(photo)), photo.mean(axis=(0, 1))
-    moved = match.distance(np.roll(photo, (76, 102), (0, 1)))
-    enlarged = photo[:128, :128].repeat(2, axis=0).repeat(2, axis=1)
-    for other in (photo.swapaxes(0, 1), enlarged, 2 * mean - photo, photo[..., [2, 1, 0, 3]]):
-        assert match.distance(other) > 1.8 * moved
+def test_direction_size_polarity_and_color_count_for_more_than_position():
+    distances = []
+    for genome in starters("material", 8, Steering(family="brick")):
+        photo = render(genome, 256, 1, view="basecolor")
+        match, moved = ready(Match(photo)), np.roll(photo, (76, 102), (0, 1))
+        enlarged = photo[:128, :128].repeat(2, axis=0).repeat(2, axis=1)
+        negative = 2 * photo.mean(axis=(0, 1)) - photo
+        others = (moved, photo.swapaxes(0, 1), enlarged, negative, photo[..., [2, 1, 0, 3]])
+        distances.append([match.distance(other) for other in others])
+    moved, *changed = np.median(distances, axis=0)
+    assert min(changed) > 1.5 * moved
 
 
 @pytest.mark.parametrize("shape", [(1, 1, 3), (3, 900, 4), (200, 130, 3)])

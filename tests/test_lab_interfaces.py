@@ -49,7 +49,7 @@ def test_lab_writes_a_history_and_pictures(folder, scenario, genes):
     header, *rows = table(folder / "a/history.csv")
     assert header == ["year", "best", "mean", *genes]
     assert [row[0] for row in rows] == [str(year) for year in range(13)]
-    assert has_color(read_image("a/curves.png")[80:400], charts.ORANGE)
+    assert has_color(read_image("a/curves.png")[500:], charts.ORANGE)
     assert has_color(read_image("a/genomes.png"), charts.ORANGE)
     assert (folder / "a/maze.png").exists() == (scenario == "labyrinth")
 

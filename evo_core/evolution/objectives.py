@@ -286,7 +286,7 @@ class Complexity(Objective):
 
     def measure(self, kind: Kind[Any], genome: Genome) -> float:
         excess = zipped_size(kind, genome) - self._middle
-        return 0.5 + 0.5 * excess / self._spans[excess > 0]
+        return float(0.5 + 0.5 * excess / self._spans[excess > 0])
 
     def appraise(self, kind: Kind[Any], genome: Genome) -> Trial:
         look = kind.look(genome)
