@@ -1,4 +1,4 @@
-"""Evoloom: breed textures in Blender and put them on models."""
+"""Evoloom: breed textures and models in Blender."""
 
 from importlib import import_module
 
@@ -6,7 +6,6 @@ from importlib import import_module
 _LAYERS = (
     ".blender_data.lifecycle",
     ".operators",
-    ".operators.background",
     ".panels",
     ".cli.registration",
 )

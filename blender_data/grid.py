@@ -8,6 +8,7 @@ import numpy as np
 from ..evo_core.errors import InputError
 from ..evo_core.evolution import breeding
 from ..evo_core.evolution.starters import starters
+from ..evo_core.kinds import FITTED_KINDS
 from ..evo_core.kinds.base import Genome
 from ..evo_core.limits import MAX_POPULATION
 from . import editing, lineages
@@ -156,6 +157,8 @@ def show_evolved(scene: bpy.types.Scene, genomes: Sequence[Genome], generations:
 
 
 def _lineage_of(scene: bpy.types.Scene, kind: str) -> Lineage:
+    if kind in FITTED_KINDS:
+        raise InputError("this is a fit of shapes, which has no grid; use Photo to Shapes")
     with silently():
         scene.evoloom.kind = kind
     return editing.current(scene)

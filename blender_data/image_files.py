@@ -1,13 +1,14 @@
 """Write image files with Blender's OpenImageIO, clear of its color management."""
 
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from functools import cache
+from importlib import machinery, util
 from pathlib import Path
 from typing import Any
 
-import bpy
 import numpy as np
 
 from ..evo_core.arrays import Floats
@@ -39,7 +40,10 @@ class ImageFile:
 @cache
 def open_image_io() -> Any:
     """Call it on the main thread first."""
-    bpy.utils.expose_bundled_modules()
+    if not _load_without_bpy():
+        import bpy
+
+        bpy.utils.expose_bundled_modules()
     try:
         import OpenImageIO
     except ImportError:
@@ -48,6 +52,22 @@ def open_image_io() -> Any:
             "(python3-openimageio), or use Blender from blender.org"
         ) from None
     return OpenImageIO
+
+
+def _load_without_bpy() -> bool:
+    """Importing bpy takes half a second, which is most of a short command."""
+    package = (
+        util.find_spec("bpy") if sys.platform == "linux" and "bpy" not in sys.modules else None
+    )
+    if package is None or package.origin is None:
+        return False
+    bundled = Path(package.origin).parent.glob("*/python/lib/*/site-packages")
+    spec = machinery.PathFinder.find_spec("OpenImageIO", list(map(str, bundled)))
+    if spec is None or spec.loader is None:
+        return False
+    sys.modules[spec.name] = util.module_from_spec(spec)
+    spec.loader.exec_module(sys.modules[spec.name])
+    return True
 
 
 def check_suffix(path: Path) -> None:

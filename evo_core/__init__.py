@@ -10,6 +10,8 @@ from .errors import InputError
 
 if TYPE_CHECKING:
     from .api import (
+        build_model,
+        fit,
         load,
         mate,
         mutate,
@@ -19,11 +21,17 @@ if TYPE_CHECKING:
         render_maps,
         save,
         to_formula,
+        to_svg,
     )
+    from .kinds.cppn import to_neat
+    from .kinds.ship import make_fleet, with_skin
 
 __all__ = [
     "InputError",
+    "build_model",
+    "fit",
     "load",
+    "make_fleet",
     "mate",
     "mutate",
     "parse_formula",
@@ -32,12 +40,16 @@ __all__ = [
     "render_maps",
     "save",
     "to_formula",
+    "to_neat",
+    "to_svg",
+    "with_skin",
 ]
 
 VERSION = "1.0.0"
+_OUTSIDE_API = {"to_neat": ".kinds.cppn", "make_fleet": ".kinds.ship", "with_skin": ".kinds.ship"}
 
 
 def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(".api", __name__), name)
+    return getattr(import_module(_OUTSIDE_API.get(name, ".api"), __name__), name)

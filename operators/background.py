@@ -12,10 +12,8 @@ from bpy.app.handlers import persistent
 from bpy.types import Context
 
 from ..blender_data import previews
-from ..evo_core.errors import InputError
-from .base import Operator, Status, Steps
-
-_SECONDS_PER_TICK = 0.04
+from ..evo_core.errors import EXPECTED, described
+from .base import Operator, Status, Steps, work_briefly
 
 
 @dataclass
@@ -24,6 +22,9 @@ class Running:
     steps: Steps
     stop: Event = field(default_factory=Event)
     done: float = 0.0
+    # When a redraw was last asked for, until the next tick; and when the next one is due.
+    drawn_at: float | None = None
+    draw_at: float = 0.0
 
 
 running: Running | None = None
@@ -49,15 +50,14 @@ class BackgroundOperator(Operator):
     def run(self, context: Context) -> Status | None:
         from ..evo_core.jobs import finish
 
-        global running
         stop = Event()
         steps = self.steps(context, stop)
         if bpy.app.background or not self.options.is_invoke:
             self.report({"INFO"}, finish(steps))
             _push_undo(self.bl_label)
         else:
-            running = Running(self.bl_label, steps, stop)
-            bpy.app.timers.register(tick)
+            # Most bad input shows in the first step, and here it gets the operator's own report.
+            start(Running(self.bl_label, steps, stop, next(steps, 1.0)))
         return None
 
 
@@ -77,25 +77,35 @@ class EVOLOOM_OT_stop(Operator):
         running.stop.set()
 
 
+def start(job: Running) -> None:
+    global running
+    running = job
+    if not bpy.app.timers.is_registered(tick):
+        bpy.app.timers.register(tick)
+
+
 def tick() -> float | None:
     job = running
     if job is None:
         return None
-    deadline = time.perf_counter() + _SECONDS_PER_TICK
+    now = time.perf_counter()
+    if job.drawn_at is not None:
+        # Where redrawing is slow, it would leave the job almost no time.
+        job.draw_at, job.drawn_at = now + min(2 * (now - job.drawn_at), 1.0), None
     try:
-        job.done = next(job.steps)
-        while time.perf_counter() < deadline:
-            job.done = next(job.steps)
+        job.done = work_briefly(job.steps)
     except StopIteration:
         abandon()
         _push_undo(job.label)
-    except (InputError, MemoryError) as error:
+    except EXPECTED as error:
         abandon()
-        _tell(job.label, str(error) or "There is not enough memory")
+        _tell(job.label, described(error))
     except BaseException:
         abandon()
         raise
-    previews.redraw()
+    if not running or time.perf_counter() >= job.draw_at:
+        previews.redraw()
+        job.drawn_at = time.perf_counter()
     return 0.001 if running else None
 
 

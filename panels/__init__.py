@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import art, big_view, cppn, evolve, lab, material, models, sidebar
+from . import art, big_view, cppn, evolve, fit, lab, material, models, sidebar
 
 _SPACES = ("VIEW_3D", "NODE_EDITOR", "IMAGE_EDITOR")
 _PANELS = (
@@ -19,6 +19,7 @@ _PANELS = (
     cppn.Networks,
     sidebar.ParentSets,
     sidebar.Zoo,
+    *fit.PANELS,
     *lab.PANELS,
 )
 

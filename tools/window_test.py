@@ -13,6 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+_SCENARIOS = ("clicks", "workflows", "upsets")
 _PYTHON_VERSION = "import sys; print('Python=%d.%d' % sys.version_info[:2])"
 
 
@@ -20,6 +21,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--blender", type=shlex.split, default=["blender"], help="its command")
     parser.add_argument("--out", type=Path, default=ROOT / "out" / "window")
+    parser.add_argument("--only", choices=_SCENARIOS, help="default: all")
     options = parser.parse_args()
     for program in ("Xvfb", options.blender[0]):
         if not shutil.which(program):
@@ -35,7 +37,7 @@ def main() -> None:
 
         def blender(*arguments: str | Path) -> str:
             command = [*options.blender, *arguments]
-            return subprocess.check_output(command, env=variables, text=True, timeout=600)
+            return subprocess.check_output(command, env=variables, text=True, timeout=1200)
 
         python = blender("-b", "--python-expr", _PYTHON_VERSION).split("Python=")[1].split()[0]
         build = [sys.executable, str(ROOT / "tools/build_extension.py"), "--platform", "linux-x64"]
@@ -57,19 +59,26 @@ def main() -> None:
             try:
                 assert xvfb.stdout
                 variables["DISPLAY"] = f":{xvfb.stdout.readline().strip()}"
-                scenario = shutil.copy(ROOT / "tests" / "window_scenario.py", folder)
+                scripts = shutil.copytree(ROOT / "tests" / "window", folder / "scripts")
                 window = ["-p", "0", "0", "1920", "1080", "--enable-event-simulate"]
-                print(blender(*window, "-P", scenario, "--", folder))
+                for scenario in [options.only] if options.only else _SCENARIOS:
+                    print(blender(*window, "-P", scripts / "main.py", "--", scenario, folder))
+                    if not (folder / "passed").exists():
+                        sys.exit(f"The window test failed in {scenario}")
+                    (folder / "passed").unlink()
             finally:
                 xvfb.terminate()
                 options.out.mkdir(parents=True, exist_ok=True)
                 for picture in folder.glob("*.png"):
                     shutil.copy(picture, options.out)
 
-        batch = ["batch", "--kind", "art", "--count", "2", "--out", str(folder / "batch")]
-        blender("-b", "--command", "evoloom", *batch)
-        if not (folder / "passed").exists() or not (folder / "batch" / "sheet.png").exists():
-            sys.exit("The window test failed")
+        # Enough ships for it to start a second Blender as a worker.
+        parents = ["--parents", folder / "flagship.genome.json"] if options.only is None else []
+        batch = ["batch", "--kind", "ship", *parents, "--count", "50", "--texture", "256"]
+        blender("-b", "--command", "evoloom", *batch, "--out", folder / "batch")
+        if len(list(folder.glob("batch/*.glb"))) != 50:
+            sys.exit("The batch failed")
+        shutil.copy(folder / "batch" / "sheet.png", options.out / "relatives.png")
     print(f"The window test passed. Screenshots are in {options.out}")
 
 

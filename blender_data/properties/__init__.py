@@ -19,7 +19,7 @@ from ...evo_core.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
 from ...evo_core.kinds import DEFAULT_KIND, KINDS, VIEWS
 from ...evo_core.limits import MAX_POPULATION
 from ...evo_core.steering import Steering
-from . import art, cppn, evolve, history, lab, material, models
+from . import art, cppn, evolve, fit, history, lab, material, models
 from .control import control
 from .history import Lineage
 
@@ -123,6 +123,7 @@ class Settings(PropertyGroup):
     flower: PointerProperty(type=models.FlowerSettings)
     shirt: PointerProperty(type=models.ShirtSettings)
     ship: PointerProperty(type=models.ShipSettings)
+    fit: PointerProperty(type=fit.FitSettings)
     evolve: PointerProperty(type=evolve.EvolveSettings)
     lab: PointerProperty(type=lab.LabSettings)
     lineages: CollectionProperty(type=Lineage)
@@ -140,7 +141,7 @@ class Settings(PropertyGroup):
         return lineage
 
 
-_MODULES = (history, art, material, cppn, models, evolve, lab)
+_MODULES = (history, art, material, cppn, models, fit, evolve, lab)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     [*(each for module in _MODULES for each in module.CLASSES), Settings]
 )
