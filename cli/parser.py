@@ -15,6 +15,8 @@ _COMMANDS = (
     "animate",
     "bake",
     "fit",
+    "evolve",
+    "lab",
 )
 
 

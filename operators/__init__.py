@@ -11,8 +11,8 @@ from . import background, base
 
 # Each has CLASSES.
 _MODULES = (
-    "apply", "breed", "exports", "files", "fit", "formulas", "models", "networks", "objects",
-    "palettes", "ships", "view",
+    "apply", "breed", "evolve", "exports", "files", "fit", "formulas", "lab", "models", "networks",
+    "objects", "palettes", "ships", "view",
 )  # fmt: skip
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(

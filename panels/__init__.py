@@ -2,7 +2,7 @@
 
 import bpy
 
-from . import art, big_view, cppn, fit, material, models, sidebar
+from . import art, big_view, cppn, evolve, fit, lab, material, models, sidebar
 
 _SPACES = ("VIEW_3D", "NODE_EDITOR", "IMAGE_EDITOR")
 _PANELS = (
@@ -14,11 +14,13 @@ _PANELS = (
     *models.PANELS,
     sidebar.Locks,
     sidebar.Model,
+    *evolve.PANELS,
     sidebar.Breeding,
     cppn.Networks,
     sidebar.ParentSets,
     sidebar.Zoo,
     *fit.PANELS,
+    *lab.PANELS,
 )
 
 
