@@ -159,7 +159,9 @@ FEATURES = {
         "--size 256 --out {out}",
         lambda n: finish(Search("material", Match(photo()), [], Steering(), seed=0).run(n)),
     ),
-    "lab": Feature("art", (300, 3000), "years", lab, "lab sumbits --years {n} --out {out}", lab_in_python),
+    "lab": Feature(
+        "art", (300, 3000), "years", lab, "lab sumbits --years {n} --out {out}", lab_in_python,
+    ),
 }  # fmt: skip
 
 

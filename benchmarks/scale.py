@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -39,8 +40,8 @@ def growth():
     material, flower = random_genome("material", 0), random_genome("flower", 0)
     cases = {
         "Art file, 9,000 nodes": lambda k: through_a_file(Art(random_tree(9000 * k, rng))),
-        "Formula, 9,000 nodes": lambda k: (
-            lambda text=to_formula(Art(random_tree(9000 * k, rng))): parse_formula(text)
+        "Formula, 9,000 nodes": lambda k: partial(
+            parse_formula, to_formula(Art(random_tree(9000 * k, rng)))
         ),
         "NEAT file, 60 neurons": lambda k: through_a_file(Cppn(Brain(grown(60 * k, rng)), paint)),
         "NEAT file, 5,000 links": lambda k: through_a_file(

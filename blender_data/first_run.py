@@ -13,8 +13,13 @@ _process: subprocess.Popen[bytes] | None = None
 _done = False
 
 
+def is_running() -> bool:
+    """It goes on after the grid's kernels, to those of the longer jobs."""
+    return _process is not None and _process.poll() is None
+
+
 def is_compiling() -> bool:
-    return _process is not None and _process.poll() is None and not _marker().exists()
+    return is_running() and not _marker().exists()
 
 
 def is_done() -> bool:

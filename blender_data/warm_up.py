@@ -3,9 +3,11 @@
 from pathlib import Path
 
 from ..evo_core import parse_formula, random_genome, render
+from ..evo_core.evolution import search
 from ..evo_core.fitting import warming
 from ..evo_core.geometry import baking
 from ..evo_core.kinds import DEFAULT_KIND, KINDS, get_kind
+from ..evo_core.lab import experiment
 
 
 def main(marker: str) -> None:
@@ -17,4 +19,6 @@ def main(marker: str) -> None:
     baking.warm_up(parse_formula("x"))
     for genome in genomes:
         get_kind(genome.kind).warm_up(genome)
+    search.warm_up()
+    experiment.warm_up()
     warming.warm_up()

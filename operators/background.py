@@ -11,7 +11,7 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Context
 
-from ..blender_data import previews
+from ..blender_data import first_run, previews
 from ..evo_core.errors import EXPECTED, described
 from .base import Operator, Status, Steps, work_briefly
 
@@ -37,6 +37,8 @@ class BackgroundOperator(Operator):
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
+        if first_run.is_running():  # Or this process would compile too, and freeze the window.
+            return "Still preparing for this computer, this once only"
         return f"Wait for {running.label} to finish, or stop it" if running else None
 
     def steps(self, context: Context, stop: Event) -> Steps:
