@@ -49,8 +49,8 @@ def growth():
         ),
         "Material, 1 megapixel": lambda k: lambda: render(material, round(1000 * k**0.5)),
         "Flower, 1 megapixel": lambda k: lambda: render(flower, round(1000 * k**0.5)),
-        "Ship, a budget of 20,000": lambda k: (
-            lambda ship=random_genome("ship", 0): build_model(ship, 20_000 * k)
+        "Ship, a budget of 20,000": lambda k: partial(
+            build_model, random_genome("ship", 0), 20_000 * k
         ),
     }
     print("| Input | Time | At ten times the size |\n|---|---|---|")

@@ -1,5 +1,6 @@
 """Batches in several processes: workers, shards, kills and a real Dask cluster."""
 
+import gc
 import os
 import re
 import signal
@@ -7,8 +8,8 @@ import socket
 import subprocess
 import sys
 import time
-import tracemalloc
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import psutil
@@ -128,18 +129,17 @@ def test_workers_end_when_their_batch_is_killed(start, tmp_path):
 
 
 def test_planning_a_batch_keeps_nothing_for_each_item(tmp_path):
-    batch, peaks = batches.Batch("art", (), Steering(), 0, Output((8, 8))), []
+    batch, alive = batches.Batch("art", (), Steering(), 0, Output((8, 8))), []
 
     def skipping(batch, tasks, count):
-        assert sum(1 for _ in tasks) == count
+        assert sum(1 for _ in islice(tasks, count // 2)) == count // 2
+        gc.collect()
+        alive.append(len(gc.get_objects()))
         yield 1.0
 
-    for count in (10, 500, 5000):
-        tracemalloc.start()
+    for count in (10, 100, 10_000):
         finish(batches.run(batch, tmp_path, count, (skipping, skipping)))
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
-    assert peaks[2] < peaks[1] + 500_000
+    assert alive[2] < alive[1] + 500
 
 
 def test_the_manuals_cluster_loses_a_worker_and_gives_the_same_files(single_run, start, tmp_path):

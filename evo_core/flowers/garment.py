@@ -110,4 +110,4 @@ def _unrolled(points: Array) -> Array:
         np.linalg.norm(np.diff(points, axis=axis), axis=-1).cumsum(axis) for axis in (1, 0)
     )
     along, up = np.pad(along, ((0, 0), (1, 0))), np.pad(up, ((1, 0), (0, 0)))
-    return np.stack([along - along[:, -1:] / 2, up], axis=-1) * _UV_PER_METER
+    return np.asarray(np.stack([along - along[:, -1:] / 2, up], axis=-1) * _UV_PER_METER)

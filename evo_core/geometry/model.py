@@ -52,7 +52,8 @@ class Model:
 
     @cached_property
     def starts(self) -> Ints:
-        return (np.cumsum(self.sizes) - self.sizes).astype(np.int32)
+        starts: Ints = np.cumsum(self.sizes, dtype=np.int32) - self.sizes
+        return starts
 
     @cached_property
     def triangle_faces(self) -> Ints:

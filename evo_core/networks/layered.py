@@ -65,7 +65,7 @@ class Layered:
 
     def sample(self, points: Matrix) -> Matrix:
         """The outputs at a few points, from -1 to 1."""
-        return np.tanh(self.sums(points)[-1] / 2)
+        return np.asarray(np.tanh(self.sums(points)[-1] / 2))
 
     def lower(self, x: Value, y: Value, radius: Value, latent: Sequence[Term]) -> list[Value]:
         graph = x.graph

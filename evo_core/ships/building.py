@@ -166,10 +166,18 @@ def _separated(solids: Solids) -> Solids:
     outward = np.zeros_like(solids.points)
     np.add.at(outward, solids.quads, unit(spans(solids.points[solids.quads]))[:, np.newaxis])
     outward = unit(outward)
-    points = solids.points.copy()
+    points, is_single = solids.points.copy(), ~np.tile(solids.is_mirrored, 2)
+    has_twin = np.isin(owner_of_point, solids.solids[solids.is_mirrored])
     for _ in range(12):
-        guilty = np.isin(owner_of_point, fighting(points[triangles], owners, 1.3 * CLEARANCE))
+        # To meet a twin is for one's own reflection to meet its original.
+        reflected = points[triangles[is_single, ::-1]] * (-1, 1, 1)
+        faces, whose = (
+            np.vstack([points[triangles], reflected]),
+            np.append(owners, owners[is_single]),
+        )
+        guilty = np.isin(owner_of_point, fighting(faces, whose, 1.3 * CLEARANCE))
         if not guilty.any():
             break
         points[guilty] += outward[guilty] * 3 * CLEARANCE
+        points[has_twin, 0] = points[has_twin, 0].clip(min=CLEARANCE / 2)
     return replace(solids, points=points)

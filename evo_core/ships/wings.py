@@ -98,7 +98,7 @@ class Wings:
             place = min(
                 max(1.9 + 1.9 * wish[0] - 0.7 * doubled + 0.14 / self.genes.span - 0.5, 0.85), 3
             )
-            x, y, z, chord = (np.interp(place, range(4), column) for column in rows.T)
+            x, y, z, chord = (float(np.interp(place, range(4), column)) for column in rows.T)
             radius = self.genes.engine_size * math.exp(0.25 * wish[1]) * (0.75 if doubled else 1)
             length = max(0.95 * chord, radius * (5.5 + 2 * wish[2]))
             middle = min(y + chord / 2, 0.5 - 0.45 * length)
