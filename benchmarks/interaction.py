@@ -62,7 +62,9 @@ def mate(first, second, seed):
 
 
 def starting(folder):
-    runs = [python(_START, EVOLOOM_CACHE=str(folder / "kernels")) for _ in range(6)]
+    caches = {"EVOLOOM_CACHE": str(folder / "kernels"), "PYTHONPYCACHEPREFIX": str(folder / "code")}
+    runs = [python(_START, **caches, PYTHONDONTWRITEBYTECODE="") for _ in range(6)]
+    report("Enable the add-on, the first time ever", f"{runs[0][0] * 1000:.0f} ms")
     report("Enable the add-on", summary([enable for enable, _ in runs[1:]]))
     report("First grid ever, compiling", f"{runs[0][1]:.1f} s")
     report("First grid, warm cache", summary([first for _, first in runs[1:]]))

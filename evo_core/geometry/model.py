@@ -52,14 +52,12 @@ class Model:
 
     @cached_property
     def starts(self) -> Ints:
-        starts: Ints = np.cumsum(self.sizes, dtype=np.int32) - self.sizes
-        return starts
+        return np.cumsum(self.sizes, dtype=np.int32) - self.sizes
 
     @cached_property
     def triangle_faces(self) -> Ints:
-        return np.concatenate([np.arange(len(self.sizes)), np.flatnonzero(self.sizes == 4)]).astype(
-            np.int32
-        )
+        faces = np.arange(len(self.sizes), dtype=np.int32)
+        return np.append(faces, faces[self.sizes == 4])
 
     @cached_property
     def triangles(self) -> Ints:
@@ -109,7 +107,8 @@ def smooth_model(patches: Sequence[Patch], finish: Finish) -> Model:
 
 
 def unit(vectors: Array) -> Array:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30))
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return np.asarray(vectors / np.maximum(lengths, 1e-30)[..., np.newaxis])
 
 
 def rotation(axis: int, angle: float | Array) -> Array:

@@ -38,7 +38,8 @@ class Camera(NamedTuple):
 
 def in_frame(points: Array, width: int, height: int) -> Floats:
     """Scaled to fill the picture, in pixels with y down."""
-    low, high = points.min(axis=0), points.max(axis=0)
+    axes = np.ascontiguousarray(points.T)  # Far quicker to reduce.
+    low, high = axes.min(axis=1), axes.max(axis=1)
     scale = _MARGIN * min(width / (high[0] - low[0]), height / (high[1] - low[1]))
     placed = (points - (low + high) / 2) * (scale, -scale, scale) + (width / 2, height / 2, 0)
     return np.asarray(placed, np.float32)
@@ -57,6 +58,7 @@ def portrait(
     samples: int | None,
     threads: int | None,
     repeats: bool = False,
+    is_closed: bool = False,
 ) -> Job[Floats]:
     """`texture` is display RGB, of 2 x 2 or more. Textured finishes multiply it by their color."""
     fine = (
@@ -74,7 +76,7 @@ def portrait(
     across = unit(np.cross((0, 1, 0), lighting.LIGHT))
     to_light = np.column_stack([across, np.cross(lighting.LIGHT, across), lighting.LIGHT])
     lit, near = in_frame(seen @ to_light, side, side), in_frame(seen, side, side)
-    depths = np.stack([nearest(each, faces, side, side)[1] for each in (lit, near)])
+    depths = np.stack([nearest(each, faces, side, side, is_closed)[1] for each in (lit, near)])
     attributes = np.hstack([lit, near])
     finishes = np.array([_as_numbers(each) for each in model.finishes], np.float32)
     texture = np.ascontiguousarray(texture)
@@ -84,7 +86,7 @@ def portrait(
     def fill(top: int) -> None:
         band = picture[top : top + rows]
         points = on_screen - np.array([0, top * fine, 0], np.float32)
-        owners, _ = nearest(points, faces, width * fine, len(band) * fine)
+        owners, _ = nearest(points, faces, width * fine, len(band) * fine, is_closed)
         covered = np.empty((owners.size, 3), np.int32)
         covered = covered[: _list_fragments(owners, fine, covered)]
         inputs = np.empty((lighting.SHADER_INPUTS, len(covered)), np.float32)

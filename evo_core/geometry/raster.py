@@ -16,22 +16,24 @@ def rasterize(
     The first triangle keeps a pixel. Padding gives empty pixels to a triangle that is that near.
     """
     owners = np.full((height, width), EMPTY, np.int32)
-    overlaps = _fill(points, triangles, owners, np.empty((0, 0), np.float32))
+    overlaps = _fill(points, triangles, owners, np.empty((0, 0), np.float32), False)
     if padding:
         _pad(owners, padding, np.empty(owners.size, np.int32))
     return owners, overlaps
 
 
-def nearest(points: Floats, triangles: Ints, width: int, height: int) -> tuple[Ints, Floats]:
+def nearest(
+    points: Floats, triangles: Ints, width: int, height: int, fronts_only: bool = False
+) -> tuple[Ints, Floats]:
     """Points have a third number, toward the viewer. Gives the owners, and that number for each."""
     owners = np.full((height, width), EMPTY, np.int32)
     depths = np.full((height, width), -np.inf, np.float32)
-    _fill(points, triangles, owners, depths)
+    _fill(points, triangles, owners, depths, fronts_only)
     return owners, depths
 
 
 @kernel
-def _fill(points: Floats, triangles: Ints, owners: Ints, depths: Floats) -> int:
+def _fill(points: Floats, triangles: Ints, owners: Ints, depths: Floats, fronts_only: bool) -> int:
     height, width = owners.shape
     overlaps = 0
     for sweep in range(1 if depths.size else 2):
@@ -41,7 +43,7 @@ def _fill(points: Floats, triangles: Ints, owners: Ints, depths: Floats) -> int:
             bx, by = points[b, 0] - ax, points[b, 1] - ay
             cx, cy = points[c, 0] - ax, points[c, 1] - ay
             area = bx * cy - by * cx
-            if not 1e-9 < abs(area) < 1e18:
+            if not 1e-9 < abs(area) < 1e18 or (fronts_only and area > 0):
                 continue
             if sweep:  # An island that slips between the pixel centers still gets a pixel.
                 x, y = ax + (bx + cx) / 3, ay + (by + cy) / 3

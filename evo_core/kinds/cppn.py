@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -155,6 +156,10 @@ class CppnKind(PictureKind[Cppn]):
         elif isinstance(ours, Layered):
             wiring = layered_variation.toward(ours, _outputs_of(second), share, latent)
         else:
+            if isinstance(theirs, Layered) and len(ours.links) < len(theirs.as_neat().links) / 2:
+                # Far too large to graft on, so one small layer that draws roughly the same is.
+                sketch = layered_variation.random(rng, 1, 10, 1.0, 2.0)
+                theirs = layered_variation.toward(sketch, _outputs_of(second), 1.0, latent)
             wiring = neat_variation.cross(ours, theirs.as_neat(), rng, share)
         paint = first.paint
         if rng.random() < 0.3:
@@ -203,6 +208,7 @@ class CppnKind(PictureKind[Cppn]):
         )
 
 
+@lru_cache(maxsize=2)
 def _outputs_of(genome: Cppn) -> Matrix:
     """At the points where networks are compared."""
     x, y, radius = Graph(3).inputs

@@ -27,17 +27,10 @@ from ..views import View
 from .base import Look
 from .models import ModelKind, atlas, painted
 
-_RINGS, _SPOKES = 16, 48
 _LEAF_SHADE = (0.012, 0.03, 0.012)
-
-
-def _probe_points() -> Floats:
-    radius = (np.arange(_RINGS)[:, np.newaxis] + 0.5) / _RINGS * 0.95
-    angle = np.arange(_SPOKES) * 2.39996
-    return np.array([radius * np.cos(angle), radius * np.sin(angle)], np.float32).reshape(2, -1)
-
-
-_PROBE = _probe_points()
+# One petal, from its midrib to its edge and from its base to its tip.
+_RADII, _ACROSS = (np.arange(16) + 0.5) / 16, (np.arange(12) + 0.5) / 12
+_PROBE = np.array(np.meshgrid(_ACROSS, _RADII), np.float32).reshape(2, -1)
 
 
 def cut_out(
@@ -60,22 +53,32 @@ class FlowerKind(ModelKind[Flower]):
         return variation.mutate(genome, rng, steering.variation)
 
     def look(self, genome: Flower) -> Look:
-        """Rings of color and cover, which do not mind how the petals happen to be turned."""
-        drawn = bloom(genome, *Graph().inputs)
-        tape = compile_tape([*map(color.to_display, drawn.color), drawn.cover])
-        samples = run_on_points(tape, _PROBE, 4).reshape(_RINGS, _SPOKES, 4)
-        cover, petals = samples[..., 3].mean(axis=1), genome.petals
+        """Rings of color and cover, as one outer petal gives them."""
+        petals, (across, radius) = genome.petals, Graph().inputs
+        petal = genome.petal_color(across, radius, across.graph.value(0.0), 0.5)
+        in_center = radius.below(petals.center)
+        shown = [
+            in_center.mix(a, (b + c) / 2) for a, b, c in zip(petal, *genome.paint[2:], strict=True)
+        ]
+        tape = compile_tape(
+            [*map(color.to_display, shown), radius.below(genome.reach(across, 0)[0])]
+        )
+        samples = run_on_points(tape, _PROBE, 4).reshape(len(_RADII), len(_ACROSS), 4)
+        side_by_side = samples[..., 3].mean(axis=1) * petals.half_angle * petals.count / math.pi
+        cover = np.minimum(
+            side_by_side * np.where(petals.size(1) > _RADII, min(petals.layers, 1.7), 1), 1
+        )
         build = np.array([math.log(petals.count), math.log(petals.layers), *petals[4:10]])
         build *= (0.5, 0.4, 0.35, 0.25, 0.25, 0.15, 1.5, 0.2)
         colors = samples[..., :3]
         features = [
             colors.mean(axis=1).ravel() * 0.3,
-            colors.std(axis=1).ravel() * 0.3,
+            colors.std(axis=1).ravel() * 0.4,
             cover * 0.35,
             build,
         ]
         flaws = (
-            float(cover[-2:].mean()) / 0.93,  # A disc, with no petals in its outline.
+            float(cover[-2:].mean()) / 0.9,  # A disc, with no petals in its outline.
             0.45 / (float(cover.mean()) + 1e-6),  # Spindly.
             petals.count * petals.layers / 150,
             (petals.center + 0.3 * petals.stamens) / 0.5,

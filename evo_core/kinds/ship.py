@@ -86,7 +86,8 @@ class ShipKind(ModelKind[Ship]):
     def look(self, genome: Ship) -> Look:
         """Its silhouettes from above and from the side, and its colors."""
         points, triangles = building.outline(genome)
-        low, high = points.min(axis=0), points.max(axis=0)
+        axes = np.ascontiguousarray(points.T)
+        low, high = axes.min(axis=1), axes.max(axis=1)
         length = high[1] - low[1]
         placed = (points - (0, low[1], (low[2] + high[2]) / 2)) * (_LOOK_SIDE / length)
         views = placed[:, [1, 0, 2]], placed[:, [1, 2, 0]] + (0, _LOOK_SIDE / 4, 0)
@@ -125,7 +126,14 @@ class ShipKind(ModelKind[Ship]):
         model = building.sketch(genome, finishes, min(view.width, view.height) > 400)
         camera = CAMERA._replace(turn=CAMERA.turn + view.turn - 80 * (view.name == "ball"))
         return portrait(
-            model, texture, camera, (view.width, view.height), samples, threads, repeats=True
+            model,
+            texture,
+            camera,
+            (view.width, view.height),
+            samples,
+            threads,
+            repeats=True,
+            is_closed=True,
         )
 
     def model(self, genome: Ship, detail: Detail) -> Model:

@@ -85,6 +85,10 @@ class Layered:
         return [(total * 0.5).apply("tanh") for total in sums]
 
     def as_neat(self) -> Neat:
+        return self._neat
+
+    @cached_property
+    def _neat(self) -> Neat:
         links: list[Link] = []
         neurons, below = [], list(INPUTS)
         for at, layer in enumerate(self.layers):

@@ -22,6 +22,15 @@ def _spread_points(count: int = 400) -> Matrix:
 POINTS = _spread_points()
 
 
+def _mean(columns: Matrix) -> Matrix:
+    """As a product, which for arrays this small is many times quicker than `mean`."""
+    return np.asarray(np.full(len(columns), 1 / len(columns)) @ columns)
+
+
+def _spread(columns: Matrix) -> Matrix:
+    return np.asarray(np.sqrt(_mean(np.square(columns - _mean(columns)))))
+
+
 def random(
     rng: Rng, depth: int, width: int, gain: float, reach: float = 1.0, points: Matrix = POINTS
 ) -> Layered:
@@ -34,10 +43,10 @@ def random(
         layer = rng.normal(size=shape)
         sums = weighted_sums(signals, layer)
         wanted = 2.0 if at == depth else gain if at else reach
-        scale = wanted / (sums.std(axis=0) * 0.5 + sums.std(axis=0).mean() * 0.5 + 1e-9)
+        scale = wanted / ((spread := _spread(sums)) * 0.5 + spread.mean() * 0.5 + 1e-9)
         layer *= scale
         layer[0] += rng.normal(size=shape[1]) * wanted * (0.6 if at < depth else 0.1)
-        layer[0] -= sums.mean(axis=0) * scale
+        layer[0] -= _mean(sums) * scale
         if not at:
             layer[points.shape[1] + 1 :] *= 0.25
         layers.append(layer)
@@ -82,7 +91,7 @@ def cross(
         if at == first.depth:
             wanted = (1 - share) * wanted + share * theirs[-1]
             wanted = _with_spread_of(
-                wanted, (1 - share) * ours[-1].std(0) + share * theirs[-1].std(0)
+                wanted, (1 - share) * _spread(ours[-1]) + share * _spread(theirs[-1])
             )
         else:
             source = round(at * (second.depth - 1) / max(first.depth - 1, 1))
@@ -101,24 +110,26 @@ def toward(network: Layered, outputs: Matrix, share: float, latent: Sequence[flo
     """Rewire the last layer alone, toward any other network's outputs at POINTS."""
     *_, hidden, ours = with_latent(network, latent).sums(POINTS)
     wanted = (1 - share) * ours + share * 2 * np.arctanh(outputs.clip(-0.95, 0.95))
-    last = _refitted(network.layers[-1], np.tanh(hidden), _with_spread_of(wanted, ours.std(axis=0)))
+    last = _refitted(network.layers[-1], np.tanh(hidden), _with_spread_of(wanted, _spread(ours)))
     return Layered.of([*network.layers[:-1], last])
 
 
 def _with_spread_of(sums: Matrix, spread: Matrix) -> Matrix:
-    mean = sums.mean(axis=0)
-    return np.asarray(mean + (sums - mean) * (spread + 1e-9) / (sums.std(axis=0) + 1e-9))
+    mean = _mean(sums)
+    return np.asarray(mean + (sums - mean) * (spread + 1e-9) / (_spread(sums) + 1e-9))
 
 
 def _aligned(ours: Matrix, theirs: Matrix, donors: Sequence[int]) -> list[tuple[int, int, float]]:
     """For each donor, the free neuron of ours that is most like it, or like its negative."""
-    a, b = (np.tanh(sums) - np.tanh(sums).mean(axis=0) for sums in (ours, theirs))
-    likeness = (b.T @ a) / (np.linalg.norm(a, axis=0) + 1e-9)
-    pairs = []
-    for donor in donors:
-        slot = int(np.nanargmax(np.abs(likeness[donor])))
-        pairs.append((donor, slot, math.copysign(1, likeness[donor, slot])))
-        likeness[:, slot] = np.nan
+    if not donors:
+        return []
+    a, b = (each - _mean(each) for each in (np.tanh(ours), np.tanh(theirs[:, donors])))
+    likeness, pairs = (b.T @ a) / (_spread(a) + 1e-9), []
+    strength = np.abs(likeness)
+    for row, donor in enumerate(donors):
+        slot = int(strength[row].argmax())
+        pairs.append((donor, slot, math.copysign(1, likeness[row, slot])))
+        strength[:, slot] = -1
     return pairs
 
 
@@ -129,9 +140,9 @@ def _refitted(layer: Matrix, signals: Matrix, wanted: Matrix) -> Matrix:
     fitted = layer + np.linalg.solve(normal, design.T @ (wanted - design @ layer))
     # A poor fit is also a faint one, and would wash the child out.
     sums = design @ fitted
-    boost = np.clip(wanted.std(axis=0) / (sums.std(axis=0) + 1e-9), 1, 1.5)
+    boost = np.clip(_spread(wanted) / (_spread(sums) + 1e-9), 1, 1.5)
     fitted *= boost
-    fitted[0] -= sums.mean(axis=0) * (boost - 1)
+    fitted[0] -= _mean(sums) * (boost - 1)
     return np.asarray(fitted)
 
 

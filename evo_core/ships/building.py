@@ -14,7 +14,7 @@ from .genome import Ship
 from .hulls import Hulls
 from .kit import Edges, Part
 from .meshing import WORN, ShipModel, Solids, beveled, triangle_count, unwrapped
-from .surfaces import Surface, held, spans
+from .surfaces import held, spans
 from .wings import Wings
 
 # Faces that lie on each other are moved at least this far apart, in lengths of the ship.
@@ -97,7 +97,7 @@ def _details(ship: Ship, parts: Sequence[Part], share: float = 1.0) -> list[Part
 def outline(ship: Ship) -> tuple[Array, Array]:
     """The points and triangles of the +x half of what shapes its silhouette."""
     structure, fittings = _large_parts(ship, 6)
-    points = Surface(structure + fittings.parts).quads.reshape(-1, 3)
+    points = np.concatenate([each.quads.reshape(-1, 3) for each in structure + fittings.parts])
     quads = np.arange(len(points), dtype=np.int32).reshape(-1, 4)
     return points, np.vstack([quads[:, :3], quads[:, [0, 2, 3]]])
 

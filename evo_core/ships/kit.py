@@ -61,6 +61,13 @@ class Part(NamedTuple):
             caps=np.concatenate([self.caps] * len(offsets)),
         )
 
+    @property
+    def quads(self) -> Array:
+        """Of shape (copies, faces, 4, 3)."""
+        return self.rings.reshape(len(self.rings), -1, 3).take(
+            quads_of(*self.rings.shape[1:3]), axis=1
+        )
+
     def only(self, copies: Array) -> "Part":
         return self._replace(
             rings=self.rings[copies], paints=self.paints[copies], caps=self.caps[copies]
@@ -170,8 +177,6 @@ def blade(stations: Array, thickness: float) -> Array:
 
 # Turns what lies along y to stand along z.
 UPRIGHT = np.array([[1.0, 0, 0], [0, 0, 1], [0, -1, 0]])
-# Turns what lies along y to lie along x.
-ATHWART = np.array([[0.0, -1, 0], [1, 0, 0], [0, 0, 1]])
 
 
 @cache

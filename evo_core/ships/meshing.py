@@ -88,8 +88,8 @@ class Solids:
             count += len(points[-1])
         everywhere, faces = np.concatenate(points), np.concatenate(quads)
         solids = np.repeat(np.arange(len(sizes)), sizes)
-        corners_at = everywhere[faces]
-        volumes = np.bincount(solids, np.einsum("fki,fi->f", corners_at, spans(corners_at)))
+        corners_at = everywhere.take(faces, axis=0)
+        volumes = np.bincount(solids, np.einsum("fi,fi->f", corners_at[:, 0], spans(corners_at)))
         # This order keeps the diagonal along which a quad is split.
         faces = np.where(volumes[solids, np.newaxis] < 0, faces[:, [0, 3, 2, 1]], faces)
         flags = np.repeat(
@@ -101,10 +101,12 @@ class Solids:
 
     def with_twins(self) -> "Solids":
         chosen = self.is_mirrored
-        used, twins = np.unique(self.quads[chosen][:, [0, 3, 2, 1]], return_inverse=True)
+        used = np.zeros(len(self.points), bool)
+        used[self.quads[chosen]] = True
+        twin_of = np.cumsum(used) + (len(self.points) - 1)
         return Solids(
             np.vstack([self.points, self.points[used] * (-1, 1, 1)]),
-            np.vstack([self.quads, twins.reshape(-1, 4) + len(self.points)]),
+            np.vstack([self.quads, twin_of[self.quads[chosen][:, [0, 3, 2, 1]]]]),
             np.concatenate([self.paints, self.paints[chosen]]),
             np.concatenate([self.solids, self.solids[chosen] + self.solids[-1] + 1]),
             np.concatenate([self.is_smooth, self.is_smooth[chosen]]),
@@ -113,7 +115,7 @@ class Solids:
 
     def corner_normals(self) -> Array:
         """Large faces outweigh their bevels, and so stay flat up to the edge."""
-        facing = spans(self.points[self.quads])
+        facing = spans(self.points.take(self.quads, axis=0))
         flat = unit(facing)[:, np.newaxis].repeat(4, axis=1)
         if self.is_smooth.any():
             sums = np.column_stack(
@@ -154,9 +156,7 @@ def unwrapped(parts: Sequence[Part], solids: Solids) -> Array:
         bands = np.stack(
             [grid[:, :-1, :-1], grid[:, :-1, 1:], grid[:, 1:, 1:], grid[:, 1:, :-1]], axis=3
         )
-        caps = each.rings.reshape(copies, -1, 3)[:, quads_of(rings, corners)[-2 * rungs :]].reshape(
-            copies, 2, rungs, 4, 3
-        )
+        caps = each.quads[:, -2 * rungs :].reshape(copies, 2, rungs, 4, 3)
         first = unit(caps[:, :, 0, 1] - caps[:, :, 0, 0])
         frames = np.stack([first, np.cross(unit(spans(caps).sum(axis=2)), first)], axis=-1)
         flat = (caps @ frames[:, :, np.newaxis]).reshape(copies, -1, 4, 2)

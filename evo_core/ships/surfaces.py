@@ -6,13 +6,16 @@ import numpy as np
 
 from ..geometry.model import Array, unit
 from ..geometry.rays import cast, cut_each_other
-from .kit import Part, quads_of
+from .kit import Part
 
 
 def spans(quads: Array) -> Array:
     """Each quad's normal, twice as long as its area."""
     a, b = quads[..., 2, :] - quads[..., 0, :], quads[..., 3, :] - quads[..., 1, :]
-    return np.asarray(a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]])
+    found = np.empty_like(a)
+    for axis, (i, j) in enumerate(((1, 2), (2, 0), (0, 1))):
+        found[..., axis] = a[..., i] * b[..., j] - a[..., j] * b[..., i]
+    return np.asarray(found)
 
 
 def held(parts: Sequence[Part]) -> list[Array]:
@@ -20,9 +23,8 @@ def held(parts: Sequence[Part]) -> list[Array]:
     solids: list[Array] = []
     boxes, found = np.empty((sum(len(each.rings) for each in parts), 2, 3)), []
     for each in parts:
-        faces = each.rings.reshape(len(each.rings), -1, 3)[:, quads_of(*each.rings.shape[1:3])]
         copies = []
-        for copy, quads in enumerate(faces):
+        for copy, quads in enumerate(each.quads):
             low, high = boxes[len(solids)] = quads.min(axis=(0, 1)), quads.max(axis=(0, 1))
             earlier = boxes[: len(solids)]
             shared = (
@@ -42,16 +44,12 @@ class Surface:
     """The faces of some parts. Twins are left out, so ask about the +x side."""
 
     def __init__(self, parts: Sequence[Part]) -> None:
-        quads, normals = [], []
-        for each in parts:
-            faces = each.rings.reshape(len(each.rings), -1, 3)[:, quads_of(*each.rings.shape[1:3])]
-            facing = spans(faces)
-            volume = (faces[0, :, 0] * facing[0]).sum()
-            quads.append(faces.reshape(-1, 4, 3))
-            normals.append(facing.reshape(-1, 3) * np.sign(volume))
-        self.quads, self.normals = np.concatenate(quads), unit(np.concatenate(normals))
+        quads = [each.quads.reshape(-1, 4, 3) for each in parts]
         # Where each part's faces begin.
-        self.starts = np.cumsum([0, *map(len, quads)])
+        self.starts, self.quads = np.cumsum([0, *map(len, quads)]), np.concatenate(quads)
+        facing = spans(self.quads)
+        volumes = np.add.reduceat(np.einsum("fi,fi->f", self.quads[:, 0], facing), self.starts[:-1])
+        self.normals = unit(facing) * np.sign(volumes).repeat(np.diff(self.starts))[:, np.newaxis]
         self.takes_fittings = np.repeat([each.plated for each in parts], np.diff(self.starts))
 
     def landings(self, spots: Array, side: int = 1) -> tuple[Array, Array]:
