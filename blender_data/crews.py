@@ -1,19 +1,18 @@
 """Share a batch's tasks among this machine's cores."""
 
+import sys
 import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
-import bpy
-
 from ..evo_core.jobs import Job, thread_count
 from .batches import Batch, Task
 from .worker import Worker
 
 # About what it takes to start a worker. Less work than this for each is not worth one.
-_START_SECONDS = 1.2
+_START_SECONDS = 0.9
 
 
 def on_every_core(
@@ -54,13 +53,14 @@ def on_every_core(
     yield note_done()
     seconds_left = (time.process_time() - began) * (count - 1)
     helpers = max(min(cores, count - 1, int(seconds_left / _START_SECONDS)) - 1, 0)
+    blender = sys.modules["bpy"].app.binary_path if "bpy" in sys.modules else ""
     share = cores // (helpers + 1)
 
     with ThreadPoolExecutor(max(helpers, 1)) as pool, ExitStack() as workers:
         drives = []
         for _ in range(helpers):
             worker, ready = (
-                workers.enter_context(closing(Worker(bpy.app.binary_path))),
+                workers.enter_context(closing(Worker(blender))),
                 threading.Event(),
             )
             drives.append((pool.submit(drive, worker, ready, share), ready))

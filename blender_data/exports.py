@@ -21,6 +21,7 @@ from .image_files import ImageFile
 
 # A map's strips, each as the job that computes it.
 Strips = Iterable[Job[pbr.Maps]]
+_PIXELS_PER_WRITE = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -82,8 +83,6 @@ class Output:
         threads: int | None,
     ) -> Job[None]:
         """A model goes through bpy, so then this is for the main thread alone."""
-        from . import objects  # It makes textures through this module.
-
         work = [
             write_picture(genome, path, self.size, self.samples, threads, job, view)
             for path, view in self.pictures(genome, folder, name).items()
@@ -93,11 +92,13 @@ class Output:
             path: each for path, each in self.maps(genome, folder, name).items() if path in only
         }:
             work.append(self._write_maps(genome, maps, job, threads))
-        work += [
-            objects.export(genome, path, self.detail, self.texture_size, job, threads)
-            for path in self.models(genome, folder, name)
-            if path in only
-        ]
+        for path in self.models(genome, folder, name):
+            if path in only:
+                from . import objects  # It imports bpy, which is most of a short command's time.
+
+                work.append(
+                    objects.export(genome, path, self.detail, self.texture_size, job, threads)
+                )
         for at, each in enumerate(work):
             yield from stage(each, at / len(work), (at + 1) / len(work))
 
@@ -134,11 +135,20 @@ def write_maps(
         for path, texture in files.items()
     ]
     with image_files.writing(described, size, threads) as write_rows:
+        rows = 0
         for strip in strips:
             maps = yield from strip
+            planes = [_channels(texture, maps) for texture in files.values()]
+            height = len(maps["ao"])
+            rows += height
             if watch:
+                yield rows / size[1]
                 watch(maps)
-            write_rows([_channels(texture, maps) for texture in files.values()])
+            for top in range(0, height, step := max(_PIXELS_PER_WRITE // size[0], 1)):
+                yield rows / size[1]
+                write_rows([[plane[top : top + step] for plane in each] for each in planes])
+        yield 1.0
+    yield 1.0
 
 
 def _channels(texture: Texture, maps: pbr.Maps) -> list[Floats]:

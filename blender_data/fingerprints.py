@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-_KEY = "evoloom_fingerprint"
+_KEY, _PIXELS_KEY = "evoloom_fingerprint", "evoloom_pixels"
 # Bookkeeping, and what changes when an artist merely looks at a node tree.
 _IGNORED = {
     "rna_type", "original", "users", "tag", "session_uid", "preview", "id_type", "name_full",
@@ -18,8 +18,11 @@ _IGNORED = {
 _PLAIN_TYPES = {"BOOLEAN", "INT", "FLOAT", "STRING", "ENUM"}
 
 
-def seal(block: bpy.types.ID) -> None:
-    block[_KEY] = _fingerprint(block)
+def seal(block: bpy.types.ID, is_fresh: bool = False) -> None:
+    """If fresh, its images were sealed a moment ago, and their pixels are not hashed again."""
+    if isinstance(block, bpy.types.Image) and not is_fresh:
+        block[_PIXELS_KEY] = " ".join(each.hex() for each in _digests(block))
+    block[_KEY] = _fingerprint(block, is_fresh or isinstance(block, bpy.types.Image))
 
 
 def is_untouched(block: bpy.types.ID | None) -> bool:
@@ -33,29 +36,34 @@ def of_array(values: Any) -> str:
     return hashlib.sha256(values.tobytes()).hexdigest()[:32]
 
 
-def _fingerprint(block: bpy.types.ID) -> str:
+def _fingerprint(block: bpy.types.ID, is_fresh: bool = False) -> str:
     if isinstance(block, bpy.types.Image):
-        facts = _image(block)
+        facts = _image(block, is_fresh)
     elif isinstance(block, bpy.types.Material):
-        facts = _material(block)
+        facts = _material(block, is_fresh)
     else:
         facts = iter([block.name, block.use_fake_user, *_tree(block)])
     return hashlib.sha256(repr(list(facts)).encode()).hexdigest()[:32]
 
 
-def _image(image: bpy.types.Image) -> Iterator[Any]:
+def _digests(image: bpy.types.Image) -> list[bytes]:
+    return [hashlib.sha256(file.packed_file.data).digest() for file in image.packed_files]
+
+
+def _image(image: bpy.types.Image, is_fresh: bool) -> Iterator[Any]:
     yield image.name, image.use_fake_user, image.is_dirty, image.source
     yield image.colorspace_settings.name, image.alpha_mode
-    yield [hashlib.sha256(file.packed_file.data).digest() for file in image.packed_files]
+    yield [*map(bytes.fromhex, image[_PIXELS_KEY].split())] if is_fresh else _digests(image)
 
 
-def _material(material: bpy.types.Material) -> Iterator[Any]:
+def _material(material: bpy.types.Material, is_fresh: bool) -> Iterator[Any]:
     tree = material.node_tree
     yield _values(material), bool(material.animation_data)
     for node in sorted(tree.nodes if tree else (), key=lambda node: node.name):
         yield _values(node), [_values(socket) for socket in (*node.inputs, *node.outputs)]
         if isinstance(node, bpy.types.ShaderNodeTexImage):
-            yield is_untouched(node.image) and node.image.name, _values(node.texture_mapping)
+            is_ours = is_fresh or is_untouched(node.image)
+            yield is_ours and node.image.name, _values(node.texture_mapping)
     if tree:
         yield from _tree(tree)
 

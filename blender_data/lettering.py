@@ -4,6 +4,9 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
+import bpy  # noqa: F401  (As a module, it is what provides the next two.)
+
+# isort: split
 import blf
 import imbuf
 import numpy as np

@@ -57,7 +57,7 @@ def _object(genome: Genome, model: Model, textures: TextureSet) -> bpy.types.Obj
         material = _material(genome, finish, textures)
         material.name = f"{name} {finish.name}" if len(model.finishes) > 1 else name
         material.use_backface_culling = get_model_kind(genome.kind).is_closed
-        fingerprints.seal(material)
+        fingerprints.seal(material, is_fresh=True)
         obj.data.materials.append(material)
     return obj
 

@@ -45,7 +45,7 @@ def name_and_seal(
         if pattern := material.node_tree.nodes.get("Pattern"):
             pattern.node_tree.name = name
             fingerprints.seal(pattern.node_tree)
-        fingerprints.seal(material)
+        fingerprints.seal(material, is_fresh=True)
 
 
 def count_relief_once(obj: bpy.types.Object) -> None:

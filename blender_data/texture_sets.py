@@ -32,7 +32,7 @@ class TextureSet:
     def rename(self, name: str) -> None:
         for texture, image in self.images.items():
             image.name = f"{name} {texture.name}"
-            fingerprints.seal(image)
+            fingerprints.seal(image, is_fresh=True)
 
     def discard(self) -> None:
         for image in self.images.values():

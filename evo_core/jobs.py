@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 # Yields the fraction done, and returns its result.
 Job = Generator[float, None, Result]
 
-STEP_SECONDS = 0.06
+STEP_SECONDS = 0.03
 
 
 def finish(job: Job[Result], on_progress: Callable[[float], object] | None = None) -> Result:

@@ -1,7 +1,7 @@
 """From a surface's channels to texture maps, and to the lit pictures that the grid shows."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from .field.sampling import Frame, sample_planes
 from .jobs import Job, stage
 
 Maps = dict[str, Floats]
+Prepared = TypeVar("Prepared")
 MAP_NAMES = ("basecolor", "roughness", "metallic", "normal", "height", "ao", "emission")
 COLOR_MAPS = ("basecolor", "emission")
 
@@ -69,6 +70,22 @@ def strips(sheet: Sheet, samples: int | None, threads: int | None) -> Iterator[J
     return (job for _, job in bands(sheet, samples, threads))
 
 
+def prepared_strips(
+    preparing: Job[Prepared], strip: Callable[[Prepared, range], Job[Maps]], size: tuple[int, int]
+) -> Iterator[Job[Maps]]:
+    """The first strip's job begins with what all of them need."""
+    results: list[Prepared] = []
+
+    def job(rows: range) -> Job[Maps]:
+        if not results:
+            results.append((yield from stage(preparing, 0, 0)))
+        return (
+            yield from stage(strip(results[0], rows), rows.start / size[1], rows.stop / size[1])
+        )
+
+    return map(job, row_bands(*size))
+
+
 def whole_maps(sheet: Sheet, samples: int | None, threads: int | None) -> Job[Maps]:
     maps: Maps = {}
     for rows, job in bands(sheet, samples, threads):
@@ -90,6 +107,7 @@ def _strip(
         frame.top + (rows.stop + 1) * dy, frame.top + (rows.start - 1) * dy,
     )  # fmt: skip
     planes = yield from sample_planes(outputs, band, samples, threads, sheet.tolerance)
+    yield 1.0
     heights = planes[HEIGHT_PLANE]
     if sheet.repeats:
         heights = np.concatenate([heights[:, -1:], heights, heights[:, :1]], axis=1)

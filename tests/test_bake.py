@@ -23,7 +23,8 @@ from evoloom.blender_data import bakes, meshes
 from evoloom.blender_data.exports import Output
 from evoloom.evo_core import render_maps, save
 from evoloom.evo_core.color import decode_srgb
-from evoloom.evo_core.geometry.raster import EMPTY, rasterize
+from evoloom.evo_core.geometry.raster import EMPTY, padded, rasterize
+from evoloom.evo_core.jobs import finish
 
 
 def suzanne():
@@ -65,7 +66,7 @@ def test_the_rasterizer_covers_shared_edges_once_and_pads():
     owners, overlaps = rasterize(points, triangles, 16, 16)
     assert (owners[2:10, 2:10] >= 0).all() and (owners != EMPTY).sum() == 65 and not overlaps
     assert (owners[2, 9], owners[9, 2], owners[13, 13]) == (0, 1, 2)
-    assert (rasterize(points, triangles[:2], 16, 16, padding=2)[0] != EMPTY).sum() == 144
+    assert (finish(padded(points, triangles[:2], 16, 16, 2)) != EMPTY).sum() == 144
     assert rasterize(points, triangles[[0, 0]], 16, 16)[1] == 28
 
 

@@ -1,5 +1,7 @@
 import json
 import shlex
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -32,6 +34,25 @@ def test_batch_writes_items_a_sheet_and_a_manifest(folder, capsys):
     np.testing.assert_allclose(picture, render(genome, (30, 20))[..., :3], atol=0.51 / 255)
     np.testing.assert_array_equal(read_image("a/sheet.png")[4:24, 72:102], picture)
     assert "100%" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("line", "needs_bpy"),
+    [
+        ("batch --kind cppn --count 1", False),
+        ("batch --kind flower --count 1 --texture 8", True),
+        ("render a.txt", False),
+        ("evolve --kind art --objective explore --generations 1", True),
+        ("lab sumbits --years 2", True),
+    ],
+)
+def test_each_command_runs_in_a_new_process_and_loads_bpy_only_if_it_must(folder, line, needs_bpy):
+    (folder / "a.txt").write_text("x")
+    script = "import os, sys, evoloom.cli; status = evoloom.cli.main(sys.argv[1:])\n"
+    script += "os._exit(status + 10 * ('bpy' in sys.modules))"
+    size = [] if line.startswith("lab") else ["--size", "8"]
+    result = subprocess.run([sys.executable, "-c", script, *line.split(), *size, "--out", "o"])
+    assert result.returncode == 10 * (needs_bpy or sys.platform != "linux")
 
 
 def test_shards_threads_and_reruns_give_the_same_bytes(folder):

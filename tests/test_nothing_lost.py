@@ -68,6 +68,17 @@ class Artist:
         ops.load(filepath=str(self.any(sorted(self.folder.glob("*.json")))))
         ops.view(width=4, height=4)
 
+    def do_automatic(self):
+        panel = bpy.context.scene.evoloom
+        if self.rng.random() < 0.05 and panel.kind in ("art", "flower"):
+            panel.evolve.objective, panel.evolve.generations = "explore", 1
+            ops.evolve(seed=0)
+        panel.fit.photo = bpy.data.images.get("Photo") or bpy.data.images.new("Photo", 8, 8)
+        panel.fit.shapes, panel.fit.effort = 2, "draft"
+        self.any(
+            [ops.fit, ops.fit, ops.continue_fit, ops.add_fit_layers, ops.lab_step, ops.view_fit]
+        )()
+
     def do_set_a_control(self):
         panel = bpy.context.scene.evoloom
         group = self.any([panel, getattr(panel, panel.kind), getattr(panel, panel.kind)])
@@ -147,7 +158,15 @@ def test_a_thousand_operators_among_undo_reopening_and_deleting(scene, tmp_path)
     artist, went_through, memory = Artist(tmp_path), Counter(), []
     bpy.context.preferences.edit.undo_steps = 6
     names = [name for name in dir(artist) if name.startswith("do_")]
-    operating = ["do_breed", "do_pick", "do_travel", "do_apply", "do_model", "do_files"]
+    operating = [
+        "do_breed",
+        "do_pick",
+        "do_travel",
+        "do_apply",
+        "do_model",
+        "do_files",
+        "do_automatic",
+    ]
     calls = 0
     while calls < 1000:
         panel = bpy.context.scene.evoloom

@@ -4,6 +4,7 @@ demo     write a contact sheet, a rendered model and a .blend file to out/
 test     run ruff, mypy and the tests
 build    build the extension zips in dist/
 window   run the window test in a real Blender
+install  only set up the environment
 """
 
 import hashlib
@@ -52,22 +53,22 @@ def check() -> None:
             "--config-file",
             ROOT / "pyproject.toml",
             "--cache-dir",
-            ROOT / ".mypy_cache",
+            ENVIRONMENT / "mypy",
         ]
         python("-m", "mypy", *options, "-p", "evoloom", folder=Path(folder))
 
 
 def main() -> None:
     task, *arguments = sys.argv[1:] or [""]
-    if task not in (*SCRIPTS, "test"):
+    if task not in (*SCRIPTS, "test", "install"):
         sys.exit(__doc__)
     if VERSION not in BPY:
         sys.exit(f"bpy needs Python {' or '.join(BPY)}, and this is {VERSION}")
     install()
     if task == "test":
         check()
-        python("-m", "pytest", *arguments)
-    else:
+        python("-m", "pytest", "-o", f"cache_dir={ENVIRONMENT / 'pytest'}", *arguments)
+    elif task in SCRIPTS:
         python(ROOT / "tools" / SCRIPTS[task], *arguments, folder=Path.cwd())
 
 

@@ -12,12 +12,12 @@ from ..errors import InputError
 from ..field.evaluator import run_on_points
 from ..field.jit import kernel
 from ..field.tape import compile_tape
-from ..jobs import Job, finish, map_in_steps, stage
+from ..jobs import Job, finish, map_in_steps
 from ..kinds import get_kind
 from ..kinds.base import Genome
 from ..projection import project
 from .mesh import Mesh
-from .raster import EMPTY, rasterize
+from .raster import EMPTY, padded, rasterize
 
 FIRST_TILE = 1001
 MAX_TILES = 100
@@ -109,10 +109,11 @@ class Baker:
     def strips(self, tile: int, padding: int, threads: int | None) -> Iterator[Job[pbr.Maps]]:
         width, height = self.size
         points = _in_pixels(self.surface.uvs, tile, width, height)
-        owners, _ = rasterize(points, self.tiles[tile], width, height, padding)
-        for rows in pbr.row_bands(width, height):
-            job = self._strip(points, self.tiles[tile], owners, rows, threads)
-            yield stage(job, rows.start / height, rows.stop / height)
+        return pbr.prepared_strips(
+            padded(points, self.tiles[tile], width, height, padding),
+            lambda owners, rows: self._strip(points, self.tiles[tile], owners, rows, threads),
+            self.size,
+        )
 
     def _strip(
         self, points: Floats, triangles: Ints, owners: Ints, rows: range, threads: int | None

@@ -4,22 +4,29 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..field.jit import kernel
+from ..jobs import Job
 
 EMPTY = -1
 
 
-def rasterize(
-    points: Floats, triangles: Ints, width: int, height: int, padding: int = 0
-) -> tuple[Ints, int]:
+def rasterize(points: Floats, triangles: Ints, width: int, height: int) -> tuple[Ints, int]:
     """Points are in pixels, with y down. Gives the owners, and how many were claimed twice.
 
-    The first triangle keeps a pixel. Padding gives empty pixels to a triangle that is that near.
+    The first triangle keeps a pixel.
     """
     owners = np.full((height, width), EMPTY, np.int32)
     overlaps = _fill(points, triangles, owners, np.empty((0, 0), np.float32), False)
+    return owners, overlaps
+
+
+def padded(points: Floats, triangles: Ints, width: int, height: int, padding: int) -> Job[Ints]:
+    """The owners, with each empty pixel given to a triangle that is within the padding."""
+    owners, _ = rasterize(points, triangles, width, height)
+    yield 0.0
     if padding:
         _pad(owners, padding, np.empty(owners.size, np.int32))
-    return owners, overlaps
+        yield 0.0
+    return owners
 
 
 def nearest(

@@ -6,14 +6,14 @@ from functools import lru_cache
 import numpy as np
 
 from .. import pbr
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from ..color import encode_srgb
 from ..field.graph import Graph
 from ..field.sampling import Frame
 from ..geometry.model import Array, Finish, unit
-from ..geometry.raster import rasterize
+from ..geometry.raster import padded
 from ..geometry.tiling import copy_tile
-from ..jobs import Job, finish, map_in_steps, stage
+from ..jobs import Job, finish, map_in_steps
 from ..kinds import get_kind
 from ..kinds.base import Genome
 from .genome import Livery, Ship
@@ -156,26 +156,24 @@ def maps(
         * (side / tile_size(ship))
     )
     paints = model.paints[model.triangle_faces].astype(np.int32)
-    owners, _ = rasterize(pixels.astype(np.float32), model.triangles, width, height, _PADDING)
-    prepared: list[Floats] = []
 
-    def strip(rows: range) -> Job[pbr.Maps]:
-        if not prepared:
-            tile = yield from stage(_tile(livery.skin, side, threads), 0, 0)
-            names = ("basecolor", "roughness", "metallic", "ao", "emission", "normal")
-            texels = np.pad(
-                np.dstack([tile[name] for name in names])[..., :11],
-                ((0, 1), (0, 1), (0, 0)),
-                "wrap",
-            )
-            prepared.extend([texels, _paint_table(livery, texels[..., :3].mean(axis=(0, 1)))])
+    def prepare() -> Job[tuple[Ints, Floats, Floats]]:
+        yield 0.0
+        owners = yield from padded(pixels.astype(np.float32), model.triangles, *size, _PADDING)
+        tile = yield from _tile(livery.skin, side, threads)
+        names = ("basecolor", "roughness", "metallic", "ao", "emission", "normal")
+        texels = np.pad(
+            np.dstack([tile[name] for name in names])[..., :11], ((0, 1), (0, 1), (0, 0)), "wrap"
+        )
+        return owners, texels, _paint_table(livery, texels[..., :3].mean(axis=(0, 1)))
+
+    def strip(prepared: tuple[Ints, Floats, Floats], rows: range) -> Job[pbr.Maps]:
+        owners, texels, table = prepared
         planes = np.empty((len(rows), width, 12), np.float32)
 
         def fill(top: int) -> None:
             band = planes[top : top + 32]
-            copy_tile(
-                owners, rows.start + top, mapping, turns, paints, prepared[0], prepared[1], band
-            )
+            copy_tile(owners, rows.start + top, mapping, turns, paints, texels, table, band)
 
         yield from map_in_steps(fill, range(0, len(rows), 32), threads)
         single = {
@@ -187,5 +185,4 @@ def maps(
             "normal": planes[..., 9:],
         }
 
-    for rows in pbr.row_bands(width, height):
-        yield stage(strip(rows), rows.start / height, rows.stop / height)
+    return pbr.prepared_strips(prepare(), strip, size)
