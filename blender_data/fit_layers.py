@@ -9,7 +9,7 @@ from ..evo_core.fitting.genome import Shapes
 from ..evo_core.fitting.layers import Layers, layers_of
 from ..evo_core.formats import genome_file
 from ..evo_core.jobs import Job
-from . import compat, gltf, nodes, targets
+from . import compat, gltf, meshes, nodes, targets
 
 _NAME = "Evoloom Shapes"
 _COLOR = "Color"
@@ -69,21 +69,16 @@ def add(genome: Shapes, size: float, frames: int | None) -> Job[str]:
     layers = yield from layers_of(genome)
     text = genome_file.dumps(genome)
     yield 1.0
-    scene, view_layer = bpy.context.scene, bpy.context.view_layer
+    scene = bpy.context.scene
     obj = make(genome, layers, size)
     obj[targets.GENOME_PROPERTY] = text
-    obj.location, obj.rotation_euler.x = scene.cursor.location, np.pi / 2
+    obj.rotation_euler.x = np.pi / 2
     if frames:
         build = obj.modifiers.new("Build Up", "BUILD")
         # The background is there from the first frame.
         lead = frames / max(len(layers.faces) - 1, 1) * 1.001 if genome.background[3] else 0
         build.frame_start, build.frame_duration = scene.frame_start - lead, frames - 1 + lead
-    collection = bpy.context.collection
-    (collection if collection.is_editable else scene.collection).objects.link(obj)
-    for other in list(view_layer.objects.selected):
-        other.select_set(False)
-    obj.select_set(True)
-    view_layer.objects.active = obj
+    meshes.put_at_cursor(obj)
     remarks = "; play the animation to see it build up" if frames else ""
     # Past its limit, Cycles would render the deeper layers black.
     bounces = min(layers.overlap + 8, _MAX_BOUNCES)

@@ -119,3 +119,17 @@ def evaluated(obj: bpy.types.Object) -> bpy.types.Mesh:
     if not mesh.polygons:
         raise InputError("its modifiers leave no faces")
     return mesh
+
+
+def put_at_cursor(obj: bpy.types.Object) -> None:
+    """Add a new object to the scene, as the only one selected."""
+    context = bpy.context
+    collection = context.collection if context.collection.is_editable else context.scene.collection
+    collection.objects.link(obj)
+    obj.location = context.scene.cursor.location
+    context.view_layer.update()
+    for other in list(context.view_layer.objects.selected):
+        other.select_set(False)
+    if obj.name in context.view_layer.objects:  # Its collection may be excluded.
+        obj.select_set(True)
+        context.view_layer.objects.active = obj

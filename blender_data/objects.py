@@ -13,7 +13,7 @@ from ..evo_core.geometry.model import Detail, Finish, Model
 from ..evo_core.jobs import Job, stage
 from ..evo_core.kinds.base import Genome
 from ..evo_core.kinds.models import get_model_kind
-from . import fingerprints, gltf, materials, slots, targets
+from . import fingerprints, gltf, materials, meshes, slots, targets
 from .exports import Output
 from .placement import Placement
 from .texture_sets import TextureSet, Written
@@ -85,18 +85,9 @@ def _material(genome: Genome, finish: Finish, textures: TextureSet) -> bpy.types
 
 
 def add_to_scene(obj: bpy.types.Object) -> None:
-    """At the 3D cursor, selected, and at its real size in the scene's units."""
-    context = bpy.context
-    collection = context.collection if context.collection.is_editable else context.scene.collection
-    collection.objects.link(obj)
-    obj.location = context.scene.cursor.location
-    obj.scale = [1 / context.scene.unit_settings.scale_length] * 3
-    for other in targets.selected(context):
-        other.select_set(False)
-    context.view_layer.update()
-    if obj.name in context.view_layer.objects:
-        obj.select_set(True)
-        context.view_layer.objects.active = obj
+    """At its real size in the scene's units."""
+    obj.scale = [1 / bpy.context.scene.unit_settings.scale_length] * 3
+    meshes.put_at_cursor(obj)
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..evo_core.jobs import finish
-from ..evo_core.steering import MAX_FRAMES
+from ..evo_core.limits import MAX_FRAMES
 from .options import add_pictures, add_seed, fraction, path, whole
 from .progress import progress
 

@@ -14,8 +14,13 @@ from .files import side_property
 from .objects import adding, why_not_added
 
 
-def _objects(context: Context) -> list[Object]:
+def surfaces(context: Context) -> list[Object]:
     return [obj for obj in targets.selected(context) if targets.can_take_material(obj)]
+
+
+def why_no_surface(context: Context) -> str | None:
+    advice = "Select a mesh, curve or text object that is not linked from another file"
+    return None if surfaces(context) else advice
 
 
 def counted(objects: Sized) -> str:
@@ -42,11 +47,8 @@ class EVOLOOM_OT_apply(Projects, JobOperator):
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        if KINDS[context.scene.evoloom.kind].has_model:
-            return why_not_added(context)
-        if any(map(targets.can_take_material, targets.selected(context))):
-            return None
-        return "Select a mesh, curve or text object that is not linked from another file"
+        has_model = KINDS[context.scene.evoloom.kind].has_model
+        return why_not_added(context) if has_model else why_no_surface(context)
 
     def steps(self, context: Context) -> Steps:
         from ..blender_data import applying, editing, materials
@@ -60,7 +62,7 @@ class EVOLOOM_OT_apply(Projects, JobOperator):
         self.adopt_projection(context)
         if not self.properties.is_property_set("method"):
             self.method = context.scene.evoloom.apply_as
-        genome, objects = editing.active_genome(context.scene), _objects(context)
+        genome, objects = editing.active_genome(context.scene), surfaces(context)
         settings = applying.Settings(self.size, self.method == "LIVE", self.projection)
         remarks = yield from applying.apply(genome, objects, settings)
         reveal_materials(self)

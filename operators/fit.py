@@ -7,9 +7,9 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
-from ..blender_data import paths, targets
+from ..blender_data import paths
 from ..evo_core.limits import MAX_FRAMES, MAX_SIDE, whole_number
-from .apply import EVOLOOM_OT_apply, counted
+from .apply import counted, surfaces, why_no_surface
 from .background import BackgroundOperator
 from .base import JobOperator, Operator, Status, Steps, reveal_materials
 from .breed import Seeded
@@ -155,12 +155,12 @@ class EVOLOOM_OT_apply_fit(MakesPicture):
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        return super().obstacle(context) or EVOLOOM_OT_apply.obstacle(context)
+        return super().obstacle(context) or why_no_surface(context)
 
     def steps(self, context: Context) -> Steps:
         from ..blender_data import fit_images, fits
 
-        objects = list(filter(targets.can_take_material, context.view_layer.objects.selected))
+        objects = surfaces(context)
         name = yield from fit_images.apply(fits.stored(context.scene), objects, self.side())
         reveal_materials(self)
         return f"Applied {name} to {counted(objects)}"

@@ -3,7 +3,7 @@
 from bpy.props import StringProperty
 from bpy.types import Context, Event
 
-from .base import Operator, Status
+from .base import ForKind, Operator, Status
 
 
 class EVOLOOM_OT_add_formula(Operator):
@@ -34,16 +34,13 @@ class EVOLOOM_OT_add_formula(Operator):
         grid.add(context.scene, Art(tree, controls.ArtControls().style(context.scene.evoloom)))
 
 
-class EVOLOOM_OT_copy_formula(Operator):
+class EVOLOOM_OT_copy_formula(ForKind):
     """Copy the active picture's formula to the clipboard"""
 
     bl_idname = "evoloom.copy_formula"
     bl_label = "Copy Formula"
     bl_options = set()
-
-    @classmethod
-    def obstacle(cls, context: Context) -> str | None:
-        return None if context.scene.evoloom.kind == "art" else "Only Art pictures have a formula"
+    kind = "art"
 
     def run(self, context: Context) -> None:
         from ..blender_data import editing

@@ -5,8 +5,8 @@ from bpy.types import Context, Event
 
 from ..blender_data import paths
 from ..evo_core.errors import InputError
+from ..evo_core.limits import MAX_FRAMES
 from ..evo_core.presets import safe_name
-from ..evo_core.steering import MAX_FRAMES
 from .base import ForKind, JobOperator, Status, Steps
 from .files import path_property, side_property
 

@@ -276,6 +276,13 @@ def test_export_replaces_nothing_unasked_and_never_the_photo(settings, tmp_path)
     assert "size must be" in refusal(ops.export_fit, filepath=str(tmp_path / "c.png"), size=0)
 
 
+def test_applying_a_fit_needs_a_surface_whatever_kind_is_on_show(scene):
+    fits.store(scene, EVERY_FORM)
+    scene.evoloom.kind = "ship"
+    bpy.data.objects.remove(bpy.context.object)
+    assert "Select a mesh" in refusal(ops.apply_fit)
+
+
 def test_the_grid_says_where_a_fit_belongs(scene, tmp_path):
     save(EVERY_FORM, tmp_path / "fit.json")
     assert "Photo to Shapes" in refusal(ops.load, filepath=str(tmp_path / "fit.json"))

@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-_SCENARIOS = ("clicks", "workflows", "upsets", "screenshot")
+_SCENARIOS = ("clicks", "workflows", "upsets", "drawing", "screenshot")
 _PYTHON_VERSION = "import sys; print('Python=%d.%d' % sys.version_info[:2])"
 
 

@@ -29,6 +29,14 @@ _STEP = 0.17
 # Half sizes that a hull only nears: beyond them it is a slab, not a ship.
 _WIDEST, _TALLEST = 0.25, 0.19
 
+# What each answer on the two topics of sizes decides, in order.
+_LEANINGS = (
+    "breadth", "depth", "nose", "spine_start", "spine_end", "spine_bulk", "keel_start", "keel_end",
+    "keel_bulk", "sponson_start", "sponson_end", "sponson_bulk", "prong_start", "prong_end",
+    "prong_bulk", "head_place", "sponson_gap", "prong_gap", "head_reach", "block_breadth",
+    "block_depth", "block_start", "spare", "stripe",
+)  # fmt: skip
+
 _NOZZLE = (
     (-1.6, 0.9, DARK), (0.15, 0.9, SHADE), (0.2, 1, SHADE), (0.75, 1, DARK), (0.82, 0.8, DARK),
     (1.0, 0.8, SHADE), (1.4, 0.92, ENGINE), (1.72, 0.98, DARK), (1.9, 1, DARK),
@@ -61,6 +69,32 @@ def engine(ship: Ship, radius: float, sides: int) -> Part:
     return kit.turned(_NOZZLE, radius, sides, boxy=ship.hull.roundness < 0.5)
 
 
+def _joined(segments: Array, joints: Array, painted: Array) -> tuple[Array, Array]:
+    """Stations and their bands' paints, from each segment's front and back."""
+    nose, behind_nose = segments[0]
+    lip = min(0.3 * min(nose[1:3]), 0.15 * (behind_nose[0] - nose[0]))
+    stations, paints = [nose - (0, lip, lip, 0), nose + (1.4 * lip, 0, 0, 0)], [np.full(8, SHADE)]
+    for at, joint in enumerate(joints):
+        (front, back), (after, beyond) = segments[at : at + 2]
+        room, ledge = min(back[0] - front[0], beyond[0] - back[0]), np.abs(after - back)[1:].max()
+        if joint > 0.42:
+            low = max(back[3] - back[2], after[3] - after[2])
+            high = min(back[3] + back[2], after[3] + after[2])
+            width, height = 0.82 * min(back[1], after[1]), 0.41 * max(high - low, 0.5 * back[2])
+            neck, gap = (back[0], width, height, (low + high) / 2), min(0.011, 0.16 * room)
+            rows, shifts = [back, neck, neck, after], np.array([-1.3, -0.8, 0.8, 1.3]) * gap
+        elif ledge > 0.12 * min(back[1:3]):
+            rows, shifts = [back, after], np.array([-1, 1]) * min(0.7 * ledge, 0.22 * room)
+        else:
+            rows, shifts = [(back + after) / 2], np.zeros(1)
+        stations += list(np.array(rows) + np.outer(shifts, (1, 0, 0, 0)))
+        paints += [painted[at], *np.full((len(rows) - 1, 8), DARK if joint > 0 else SHADE)]
+    tail = segments[-1, 1]
+    lip = min(0.25 * min(tail[1:3]), 0.2 * (tail[0] - stations[-1][0]))
+    stations += [tail - (1.6 * lip, 0, 0, 0), tail - (0, lip, lip, 0)]
+    return np.array(stations), np.array([*paints, painted[-1], np.full(8, DARK)])
+
+
 class Hulls:
     def __init__(self, ship: Ship, sides: int) -> None:
         self.ship, self.genes, self.sides = ship, ship.hull, sides
@@ -71,7 +105,8 @@ class Hulls:
             min(self.genes.facets * math.exp(0.5 * style[1] - 0.15), 0.9),
             math.exp(0.55 * style[2] - 0.2),
         )
-        self.sizes = self.answers.about(_SIZES) + self.answers.about(_MORE_SIZES)
+        answers = self.answers.about(_SIZES) + self.answers.about(_MORE_SIZES)
+        self.leanings = dict(zip(_LEANINGS, answers, strict=True))
         self.parts: list[Part] = []
         self.main = self._main()
         for name, grow in (
@@ -108,66 +143,34 @@ class Hulls:
             segments, 2, 4
         )
 
-        tones = self.answers.along(_PAINT, (middles.ravel() * 3.7 + 0.31 * topic) % 1)
-        stripes = self.ship.livery.stripes
+        is_top_narrow = size[0] < 1.6 * min(size[0], size[1] / self.cuts[2]) * self.cuts[0]
+        painted = self._painted(topic, middles.ravel(), pinch[::2] < 0.6, is_top_narrow)
+        stations, paints = _joined(rows, joints, painted)
+        rings = kit.octagons(stations, *self.cuts)
+        return kit.part(rings, paints, (DARK, DARK), plated=True), Body(stations)
+
+    def _painted(self, topic: int, middles: Array, is_waist: Array, is_top_narrow: bool) -> Array:
+        """The paints around each segment."""
+        shade, accent, _, _ = self.answers.along(_PAINT, (middles * 3.7 + 0.31 * topic) % 1)
+        stripes, count = self.ship.livery.stripes, len(middles)
         # One band of the accent color, or two on a long hull: more would swamp the livery.
-        banded = np.argsort(-tones[1])[: 1 + (segments > 7)] if segments > 3 else [0]
-        lip = min(0.3 * min(rows[0, 0, 1:3]), 0.15 * (rows[0, 1, 0] - start))
-        stations = [rows[0, 0] - (0, lip, lip, 0), rows[0, 0] + (1.4 * lip, 0, 0, 0)]
-        paints = [np.full(8, SHADE)]
-        for at, (front, back) in enumerate(rows):
-            faces = np.full(8, SHADE if tones[0, at] > 0.45 or pinch[2 * at] < 0.6 else HULL)
-            faces[kit.LOWER + kit.BOTTOM] = SHADE
-            if at in banded and tones[1, at] > 1.1 - 1.7 * stripes:
+        banded = np.argsort(-accent)[: 1 + (count > 7)] if count > 3 else [0]
+        paints = np.where((shade > 0.45) | is_waist, SHADE, HULL)[:, np.newaxis].repeat(8, axis=1)
+        paints[:, kit.LOWER + kit.BOTTOM] = SHADE
+        for at, faces in enumerate(paints):
+            if at in banded and accent[at] > 1.1 - 1.7 * stripes:
                 faces[kit.TOP + kit.UPPER + kit.SIDE] = ACCENT
-            elif self.sizes[23] > 0.6 - 1.4 * stripes and faces[0] == HULL:
-                # A stripe, on whichever faces are narrow.
-                is_top_narrow = size[0] < 1.6 * min(size[0], size[1] / self.cuts[2]) * self.cuts[0]
+            elif self.leanings["stripe"] > 0.6 - 1.4 * stripes and faces[0] == HULL:
                 faces[kit.TOP if is_top_narrow else kit.UPPER] = ACCENT
-            if at == segments - 1:
-                lip = min(0.25 * min(back[1], back[2]), 0.2 * (back[0] - stations[-1][0]))
-                stations += [back - (1.6 * lip, 0, 0, 0), back - (0, lip, lip, 0)]
-                paints += [faces, np.full(8, DARK)]
-                break
-            after, room = rows[at + 1, 0], min(back[0] - front[0], rows[at + 1, 1, 0] - back[0])
-            if joints[at] > 0.42:
-                gap = min(0.011, 0.16 * room)
-                low, high = (
-                    max(back[3] - back[2], after[3] - after[2]),
-                    min(back[3] + back[2], after[3] + after[2]),
-                )
-                neck = np.array(
-                    [
-                        back[0],
-                        0.82 * min(back[1], after[1]),
-                        0.41 * max(high - low, 0.5 * back[2]),
-                        (low + high) / 2,
-                    ]
-                )
-                stations += [
-                    each + (by * gap, 0, 0, 0)
-                    for each, by in ((back, -1.3), (neck, -0.8), (neck, 0.8), (after, 1.3))
-                ]
-                paints += [faces, *np.full((3, 8), DARK)]
-            elif (ledge := np.abs(after - back)[1:].max()) > 0.12 * min(back[1:3]):
-                gap = min(0.7 * ledge, 0.22 * room)
-                stations += [back - (gap, 0, 0, 0), after + (gap, 0, 0, 0)]
-                paints += [faces, np.full(8, DARK if joints[at] > 0 else SHADE)]
-            else:
-                stations.append((back + after) / 2)
-                paints.append(faces)
-        body = Body(np.array(stations))
-        return kit.part(
-            kit.octagons(body.stations, *self.cuts), np.array(paints), (DARK, DARK), plated=True
-        ), body
+        return paints
 
     def _main(self) -> Body:
-        genes, sizes = self.genes, self.sizes
+        genes, leanings = self.genes, self.leanings
         size = (
-            genes.breadth * math.exp(0.4 * sizes[0]),
-            genes.depth * math.exp(0.3 * sizes[1] - 0.12 * sizes[0]),
+            genes.breadth * math.exp(0.4 * leanings["breadth"]),
+            genes.depth * math.exp(0.3 * leanings["depth"] - 0.12 * leanings["breadth"]),
         )
-        nose = min(genes.nose * math.exp(0.35 * sizes[2]), 1.0), genes.bluntness
+        nose = min(genes.nose * math.exp(0.35 * leanings["nose"]), 1.0), genes.bluntness
         hull, body = self.mass(_MAIN, -0.5, 0.42, size, genes.segments, nose, genes.waist)
         self.parts.append(hull)
         return body
@@ -192,12 +195,20 @@ class Hulls:
 
     def _spine(self) -> None:
         self._ridge(
-            _SPINE, -0.08 + 0.16 * self.sizes[3], 0.35 + 0.04 * self.sizes[4], 1, self.sizes[5]
+            _SPINE,
+            -0.08 + 0.16 * self.leanings["spine_start"],
+            0.35 + 0.04 * self.leanings["spine_end"],
+            1,
+            self.leanings["spine_bulk"],
         )
 
     def _keel(self) -> None:
         self._ridge(
-            _KEEL, -0.2 + 0.16 * self.sizes[6], 0.24 + 0.12 * self.sizes[7], -1, self.sizes[8]
+            _KEEL,
+            -0.2 + 0.16 * self.leanings["keel_start"],
+            0.24 + 0.12 * self.leanings["keel_end"],
+            -1,
+            self.leanings["keel_bulk"],
         )
 
     def _flank(
@@ -208,6 +219,7 @@ class Hulls:
         size: tuple[float, float],
         nose: tuple[float, float],
         grip: float,
+        gap: float,
     ) -> tuple[Body, Array]:
         """A mass beside the hull, held by a strut at y = `grip`."""
         width, height, z = self.main.at(grip)
@@ -217,7 +229,7 @@ class Hulls:
         own_width, own_height, own_z = body.at(grip)
         offset = np.array(
             [
-                width + own_width * (0.9 + 1.5 * max(self.sizes[topic + 12], -0.3)),
+                width + own_width * (0.9 + 1.5 * max(gap, -0.3)),
                 0,
                 z - own_z - 0.15 * height,
             ]
@@ -227,9 +239,9 @@ class Hulls:
         return body, self.parts[-1].rings[0, 0].mean(axis=0) * (1, 0, 0) + (0, 0, offset[2])
 
     def _sponsons(self) -> None:
-        sizes, genes = self.sizes, self.genes
-        start, end = 0.0 + 0.2 * sizes[9], 0.41 + 0.06 * sizes[10]
-        bulk = math.sqrt(genes.breadth * genes.depth) * math.exp(0.4 * sizes[11])
+        leanings, genes = self.leanings, self.genes
+        start, end = 0.0 + 0.2 * leanings["sponson_start"], 0.41 + 0.06 * leanings["sponson_end"]
+        bulk = math.sqrt(genes.breadth * genes.depth) * math.exp(0.4 * leanings["sponson_bulk"])
         body, offset = self._flank(
             _SPONSONS,
             start,
@@ -237,6 +249,7 @@ class Hulls:
             (0.56 * bulk, 0.56 * bulk),
             (0.4, 0.45),
             0.35 * start + 0.65 * min(end, 0.38),
+            leanings["sponson_gap"],
         )
         y, width, height, z = body.stations[-1]
         self.parts.append(
@@ -246,15 +259,18 @@ class Hulls:
         )
 
     def _prongs(self) -> None:
-        sizes, genes = self.sizes, self.genes
-        start, end = -0.5 + 0.09 * sizes[12], 0.02 + 0.12 * sizes[13]
-        size = 0.36 * min(genes.breadth, 0.11) * math.exp(0.3 * sizes[14]), 0.5 * genes.depth
-        self._flank(_PRONGS, start, end, size, (0.75, 0.22), end - 0.11)
+        leanings, genes = self.leanings, self.genes
+        start, end = -0.5 + 0.09 * leanings["prong_start"], 0.02 + 0.12 * leanings["prong_end"]
+        size = (
+            0.36 * min(genes.breadth, 0.11) * math.exp(0.3 * leanings["prong_bulk"]),
+            0.5 * genes.depth,
+        )
+        self._flank(_PRONGS, start, end, size, (0.75, 0.22), end - 0.11, leanings["prong_gap"])
 
     def _hammerhead(self) -> None:
-        y = -0.35 + 0.04 * self.sizes[15]
+        y = -0.35 + 0.04 * self.leanings["head_place"]
         width, height, z = self.main.at(y)
-        reach, chord = width + 0.085 * math.exp(0.5 * self.sizes[18]), 0.16
+        reach, chord = width + 0.085 * math.exp(0.5 * self.leanings["head_reach"]), 0.16
         stations = np.array(
             [
                 [0.002, y - 0.1, z, chord],
@@ -271,11 +287,18 @@ class Hulls:
     def _engine_block(self) -> Body:
         width, height, z = self.main.at(0.36)
         size = (
-            max(width, 0.8 * self.genes.breadth) * (1.3 + 0.25 * self.sizes[19]),
-            max(height, 0.8 * self.genes.depth) * (1.15 + 0.2 * self.sizes[20]),
+            max(width, 0.8 * self.genes.breadth) * (1.3 + 0.25 * self.leanings["block_breadth"]),
+            max(height, 0.8 * self.genes.depth) * (1.15 + 0.2 * self.leanings["block_depth"]),
         )
         block, body = self.mass(
-            _BLOCK, 0.24 + 0.04 * self.sizes[21], 0.445, size, 2, (0.4, 0.62), play=0.2, lean=0
+            _BLOCK,
+            0.24 + 0.04 * self.leanings["block_start"],
+            0.445,
+            size,
+            2,
+            (0.4, 0.62),
+            play=0.2,
+            lean=0,
         )
         self.parts.append(block.moved((0, 0, z)))
         return Body(body.stations + (0, 0, 0, z))
