@@ -174,6 +174,8 @@ def _of_class(
 
 def mutate(ship: Ship, rng: Rng, variation: float) -> Ship:
     odds = _CLASSES[ship.hull.ship_class].odds
+    # Sizes go in steps, so a slight nudge to a network already shows.
+    nudge = 1.25 * variation**1.35
 
     def varied(section: Section, name: str) -> Section:
         if rng.random() < 0.25:
@@ -182,8 +184,8 @@ def mutate(ship: Ship, rng: Rng, variation: float) -> Ship:
         optional = [part for part in SHIP_PARTS[name] if 0 < odds.get(part, 0) < 0.9]
         if optional and rng.random() < 0.7 * variation:
             parts ^= {pick(rng, optional)}
-        network = layered_variation.mutate(section.network, rng, 1.3 * variation)
-        return numbers.mutated(section, GENES[name], rng, 0.8 * variation)._replace(
+        network = layered_variation.mutate(section.network, rng, 1.3 * nudge)
+        return numbers.mutated(section, GENES[name], rng, 0.8 * nudge)._replace(
             network=network, parts=parts
         )
 
