@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..evo_core import pbr, presets, rendering
+from ..evo_core import lighting, pbr, presets, rendering, views
 from ..evo_core.arrays import Floats
 from ..evo_core.formats import genome_file, png_text
 from ..evo_core.formats.files import prepare_folder
@@ -83,15 +83,26 @@ class Output:
         threads: int | None,
     ) -> Job[None]:
         """A model goes through bpy, so then this is for the main thread alone."""
-        work = [
-            write_picture(genome, path, self.size, self.samples, threads, job, view)
-            for path, view in self.pictures(genome, folder, name).items()
-            if path in only
-        ]
-        if maps := {
+        pictures = {
+            path: each for path, each in self.pictures(genome, folder, name).items() if path in only
+        }
+        maps = {
             path: each for path, each in self.maps(genome, folder, name).items() if path in only
-        }:
+        }
+        is_swatch = get_kind(genome.kind).is_swatch and views.is_lit_from_maps(
+            *self.size, self.samples
+        )
+        work = []
+        if maps and pictures and is_swatch:
+            work.append(
+                self._write_maps_and_swatch(genome, maps, pictures.popitem()[0], job, threads)
+            )
+        elif maps:
             work.append(self._write_maps(genome, maps, job, threads))
+        work += [
+            write_picture(genome, path, self.size, self.samples, threads, job, view)
+            for path, view in pictures.items()
+        ]
         for path in self.models(genome, folder, name):
             if path in only:
                 from . import objects  # It imports bpy, which is most of a short command's time.
@@ -102,8 +113,32 @@ class Output:
         for at, each in enumerate(work):
             yield from stage(each, at / len(work), (at + 1) / len(work))
 
+    def _write_maps_and_swatch(
+        self,
+        genome: Genome,
+        files: Mapping[Path, Texture],
+        path: Path,
+        job: str,
+        threads: int | None,
+    ) -> Job[None]:
+        """The pattern is evaluated once for both."""
+        (width, height), bands = self.size, iter(pbr.row_bands(*self.size))
+        picture = np.empty((height, width, 4), np.float32)
+
+        def shade(maps: pbr.Maps) -> None:
+            rows = next(bands)
+            picture[rows.start : rows.stop] = lighting.swatch(maps, rows, width, height)
+
+        yield from stage(self._write_maps(genome, files, job, threads, shade), 0, 0.85)
+        yield from stage(image_files.write_picture(path, picture, notes(genome, job)), 0.85, 1)
+
     def _write_maps(
-        self, genome: Genome, files: Mapping[Path, Texture], job: str, threads: int | None
+        self,
+        genome: Genome,
+        files: Mapping[Path, Texture],
+        job: str,
+        threads: int | None,
+        watch: Callable[[pbr.Maps], None] | None = None,
     ) -> Job[None]:
         kind, size = get_kind(genome.kind), self.size
         if isinstance(kind, ModelKind):
@@ -111,7 +146,7 @@ class Output:
             strips = kind.model_maps(genome, kind.model(genome, self.detail), size, threads)
         else:
             strips = pbr.strips(rendering.sheet_of(genome, size), self.samples, threads)
-        return write_maps(strips, files, size, notes(genome, job), threads)
+        return write_maps(strips, files, size, notes(genome, job), threads, watch)
 
 
 def write_maps(

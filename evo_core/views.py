@@ -25,11 +25,16 @@ _SMALL = 300 * 300
 _MAX_BALL_MAP = 2048
 
 
+def is_lit_from_maps(width: int, height: int, samples: int | None) -> bool:
+    """Small swatches are sampled in a quicker way."""
+    return samples is not None or width * height > _SMALL
+
+
 def lit(
     make: SheetMaker, width: int, height: int, samples: int | None, threads: int | None
 ) -> Job[Floats]:
     sheet = make(width, height)
-    if samples is None and width * height <= _SMALL:
+    if not is_lit_from_maps(width, height, samples):
         maps = yield from pbr.quick_maps(sheet, threads)
         return lighting.swatch(maps, range(height), width, height)
     picture = np.empty((height, width, 4), np.float32)

@@ -70,6 +70,14 @@ def test_shards_threads_and_reruns_give_the_same_bytes(folder):
     assert (folder / "parts/0002.png").stat().st_mtime_ns == written
 
 
+def test_a_swatch_is_the_same_whether_or_not_its_maps_are_written_with_it(folder):
+    run("batch --kind material --count 1 --size 1100x500 --out a")
+    together = snapshot(folder / "a")
+    (folder / "a/0000.png").unlink()
+    run("batch --kind material --count 1 --size 1100x500 --out a")
+    assert snapshot(folder / "a") == together
+
+
 def test_a_larger_count_extends_a_job_and_pages_its_sheets(folder):
     run("batch --kind art --count 2 --size 8 --out a")
     first = (folder / "a/0001.png").read_bytes()

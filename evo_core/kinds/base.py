@@ -47,6 +47,8 @@ class Look:
 class Kind(ABC, Generic[G]):
     # Views that are written beside its picture.
     exported_views: tuple[str, ...] = ()
+    # Whether its picture is `views.lit`, and so can be shaded from its maps as they are written.
+    is_swatch = False
 
     @abstractmethod
     def random(self, rng: Rng, steering: Steering) -> G: ...

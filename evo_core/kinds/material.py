@@ -53,6 +53,8 @@ _PROMINENCE = np.array(
 
 
 class MaterialKind(Kind[Material]):
+    is_swatch = True
+
     def random(self, rng: Rng, steering: Steering) -> Material:
         return families.random_material(steering.family, rng)
 
