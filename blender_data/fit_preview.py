@@ -48,7 +48,6 @@ def draw(genome: "Shapes", key: str, caption: str = "") -> "Job[None]":
     if _icons is None:
         _icons = bpy.utils.previews.new()
         _icons.new("fit")
-    pixels[..., :3] *= pixels[..., 3:]  # Icons are premultiplied.
     previews.fill(_icons["fit"], pixels)
     shown = Shown(key, caption)
 

@@ -195,6 +195,13 @@ def test_the_preview_shows_the_stored_fit_or_why_not(settings):
     assert "newer Evoloom" in fit_preview.shown.problem
 
 
+def test_a_translucent_preview_is_premultiplied_once(settings):
+    veil = replace(EVERY_FORM, background=(255, 255, 255, 128), shapes=())
+    finish(fit_preview.draw(veil, fit_preview.LIVE))
+    shown = np.array(fit_preview._icons["fit"].image_pixels_float[:])
+    assert np.allclose(shown, 128 / 255, atol=1 / 255)
+
+
 @pytest.mark.parametrize("has_uvs", [True, False])
 def test_the_material_shows_the_picture(scene, tmp_path, has_uvs):
     fits.store(scene, EVERY_FORM)
