@@ -96,13 +96,7 @@ def new_mask(photo: Target) -> bpy.types.Image:
 
 def paint(mask: bpy.types.Image) -> None:
     """Open it for painting in white, in a new window if no Image Editor is free."""
-    windows = bpy.context.window_manager.windows
-    areas = (area for window in windows for area in window.screen.areas)
-    editors = (area for area in areas if area.type == "IMAGE_EDITOR")
-    area = next((each for each in editors if each.spaces.active.image in (mask, None)), None)
-    if area is None:
-        bpy.ops.wm.window_new()
-        area = windows[-1].screen.areas[0]
+    area = images.editor_for([mask])
     area.ui_type = "IMAGE_EDITOR"
     space = area.spaces.active
     space.image, space.ui_mode, space.show_region_tool_header = mask, "PAINT", True

@@ -14,21 +14,26 @@ def discard(image: bpy.types.Image | None) -> None:
         bpy.data.images.remove(image)
 
 
+def editor_for(replaceable: list[bpy.types.Image]) -> bpy.types.Area:
+    """An Image Editor that is empty or shows one of these, in a new window if there is none."""
+    windows = bpy.context.window_manager.windows
+    areas = (area for window in windows for area in window.screen.areas)
+    editors = (area for area in areas if area.type == "IMAGE_EDITOR")
+    area = next(
+        (each for each in editors if each.spaces.active.image in [*replaceable, None]), None
+    )
+    if area is None:
+        bpy.ops.wm.window_new()
+        area = windows[-1].screen.areas[0]
+        area.ui_type = "IMAGE_EDITOR"
+    return area
+
+
 def show(image: bpy.types.Image, name: str) -> None:
     """Open it in place of the last one shown under this name, in a new window if there is none."""
     earlier = [each for each in bpy.data.images if each.name.startswith(name) and each != image]
     if not bpy.app.background:
-        windows = bpy.context.window_manager.windows
-        areas = (area for window in windows for area in window.screen.areas)
-        editors = [area for area in areas if area.type == "IMAGE_EDITOR"]
-        area = next(
-            (each for each in editors if each.spaces.active.image in [*earlier, None]), None
-        )
-        if area is None:
-            bpy.ops.wm.window_new()
-            area = windows[-1].screen.areas[0]
-            area.ui_type = "IMAGE_EDITOR"
-        area.spaces.active.image = image
+        editor_for(earlier).spaces.active.image = image
         # A new window has no size until it has been drawn.
         bpy.app.timers.register(lambda: _fit_views(name), first_interval=0.2)
     for each in earlier:

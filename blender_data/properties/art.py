@@ -11,13 +11,12 @@ from bpy.types import PropertyGroup
 from ...evo_core.steering import (
     CLASSIC_SYMBOLS,
     MAX_FREQUENCY,
-    MAX_RELIEF,
     MAX_SLICE,
     RICH_SYMBOLS,
     SYMBOLS,
     Steering,
 )
-from .control import control, group
+from .control import control, group, relief_control, seamless_control
 
 # Separate switches, because a plain click on a flag enum would switch all the others off.
 FunctionSwitches = group(
@@ -82,22 +81,8 @@ class ArtSettings(PropertyGroup):
         soft_min=-1.0,
         soft_max=1.0,
     )
-    relief: control(
-        FloatProperty,
-        "relief",
-        name="Relief",
-        description="Raise the surface by the picture's value, in percent of its width",
-        min=0,
-        max=MAX_RELIEF,
-        soft_max=5,
-        subtype="PERCENTAGE",
-    )
-    seamless: control(
-        BoolProperty,
-        "seamless",
-        name="Seamless",
-        description="Blend the borders so that the picture tiles",
-    )
+    relief: relief_control()
+    seamless: seamless_control()
 
     @property
     def enabled_functions(self) -> frozenset[str]:

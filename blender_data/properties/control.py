@@ -9,6 +9,7 @@ from bpy.types import Context, PropertyGroup
 
 from ...evo_core.genes import Genes
 from ...evo_core.kinds import KINDS
+from ...evo_core.steering import MAX_RELIEF
 
 _listening = True
 
@@ -38,6 +39,28 @@ def control(make: Callable[..., Any], gene: str, **options: Any) -> Any:
 
 def color_control(gene: str, label: str) -> Any:
     return control(FloatVectorProperty, gene, name=label, min=0, max=1, subtype="COLOR")
+
+
+def relief_control() -> Any:
+    return control(
+        FloatProperty,
+        "relief",
+        name="Relief",
+        description="Raise the surface by the picture's value, in percent of its width",
+        min=0,
+        max=MAX_RELIEF,
+        soft_max=5,
+        subtype="PERCENTAGE",
+    )
+
+
+def seamless_control() -> Any:
+    return control(
+        BoolProperty,
+        "seamless",
+        name="Seamless",
+        description="Blend the borders so that the picture tiles",
+    )
 
 
 def gene_controls(genes: Genes) -> dict[str, Any]:

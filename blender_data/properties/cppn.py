@@ -17,13 +17,12 @@ from ...evo_core.steering import (
     MAX_DEPTH,
     MAX_FOLDS,
     MAX_LATENT,
-    MAX_RELIEF,
     MAX_WIDTH,
     MAX_ZOOM,
     MIN_ZOOM,
     Steering,
 )
-from .control import control, group, kind_group
+from .control import control, group, kind_group, relief_control, seamless_control
 
 ActivationSwitches = group(
     "ActivationSwitches",
@@ -80,22 +79,8 @@ CppnSettings = kind_group(
         soft_min=0.3,
         soft_max=4,
     ),
-    relief=control(
-        FloatProperty,
-        "relief",
-        name="Relief",
-        description="Raise the surface by the picture's value, in percent of its width",
-        min=0,
-        max=MAX_RELIEF,
-        soft_max=5,
-        subtype="PERCENTAGE",
-    ),
-    seamless=control(
-        BoolProperty,
-        "seamless",
-        name="Seamless",
-        description="Blend the borders so that the picture tiles",
-    ),
+    relief=relief_control(),
+    seamless=seamless_control(),
     latent=control(
         FloatVectorProperty,
         "latent",
