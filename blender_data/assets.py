@@ -8,7 +8,8 @@ import bpy
 
 from ..evo_core import presets, rendering
 from ..evo_core.errors import InputError
-from ..evo_core.formats.files import prepare_folder, replacing
+from ..evo_core.formats.files import prepare_folder
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.geometry.model import Detail
 from ..evo_core.jobs import Job
 from ..evo_core.kinds import KINDS, get_kind
@@ -35,8 +36,8 @@ def save(genome: Genome, folder: Path, name: str, size: int, detail: Detail) -> 
             block.preview_ensure(), rendering.render(genome, previews.THUMBNAIL, view="ball")
         )
         try:
-            with replacing(path) as temporary:
-                bpy.data.libraries.write(str(temporary), {block}, fake_user=True)
+            with Transaction(overwrite=False) as transaction:
+                bpy.data.libraries.write(str(transaction.add(path)), {block}, fake_user=True)
         except RuntimeError as error:
             raise InputError(f"{path}: {' '.join(str(error).split())}") from None
     return path

@@ -14,13 +14,24 @@ from ..evo_core.errors import InputError, blame
 from ..evo_core.field.evaluator import evaluate
 from ..evo_core.formats import genome_file, ownership
 from ..evo_core.formats.files import prepare_folder
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.geometry.baking import Baker, Unwrapped
 from ..evo_core.jobs import Job, stage
 from ..evo_core.kinds import get_kind
 from ..evo_core.kinds.base import Genome
-from ..evo_core.presets import free_name, safe_name
 from ..evo_core.projection import project
-from . import exports, fingerprints, materials, meshes, placement, slots, targets, unwrapping
+from . import (
+    bake_names,
+    exports,
+    fingerprints,
+    materials,
+    meshes,
+    placement,
+    slots,
+    targets,
+    unwrapping,
+    working_space,
+)
 from .exports import Output
 from .placement import Placement
 from .texture_sets import TextureSet, Written
@@ -39,6 +50,8 @@ class Settings:
     threads: int | None = None
     # Files that must never be replaced.
     inputs: Collection[Path] = ()
+    # Whether the files are linked by paths that start at the .blend file.
+    is_relative: bool = False
 
 
 class Bake:
@@ -54,13 +67,15 @@ class Bake:
     ) -> None:
         self.genome, self.where, self.settings = genome, where, settings
         self.name, self.target = obj.name, targets.Target.of(obj)
+        self.owner = bake_names.owner(obj)
         self.map_names = map_names or get_kind(genome.kind).map_names(genome)
         heights_only = list(self.map_names) == ["height"]
         slot = None if heights_only else obj.active_material_index
         with blame(obj.name):
             meshes.require_faces(obj)
             self.uv_map = unwrapping.for_baking(obj, where, slot, one_tile=heights_only)
-            with meshes.stand_in(obj) as copy:
+            later = targets.after_displacement(obj) if heights_only else []
+            with meshes.stand_in(obj, without=later) as copy:
                 self.uv_map.add_to(copy.data)
                 # Blender finds tangents for triangles and quads alone.
                 split = copy.modifiers.new("Split", "TRIANGULATE")
@@ -91,7 +106,7 @@ class Bake:
     def files_in(self, folder: Path, name: str) -> Written:
         return Written(self.settings.output, self.map_names, folder, name, list(self.baker.tiles))
 
-    def write(self, files: Written) -> Job[None]:
+    def write(self, files: Written, transaction: Transaction) -> Job[None]:
         settings = self.settings
         padding = (
             max(max(settings.output.size) // 128, 4)
@@ -99,39 +114,52 @@ class Bake:
             else settings.padding
         )
         strips = partial(self.baker.strips, padding=padding, threads=settings.threads)
-        return files.write(strips, exports.notes(self.genome, self.job), settings.threads)
+        notes = exports.notes(self.genome) | {bake_names.OWNER_KEY: self.owner}
+        return files.write(strips, notes, settings.threads, transaction)
 
 
 def run(bakes: Sequence[Bake], settings: Settings) -> Job[list[TextureSet]]:
     """Nothing reaches the folder or Blender's data until every bake is complete."""
-    names: list[str] = []
-    for bake in bakes:  # "a/b" and "a_b" must not share files.
-        taken = {name.lower() for name in names}
-        names.append(free_name(safe_name(bake.name), lambda name: name.lower() in taken))  # noqa: B023
     if settings.folder:
-        for bake, name in zip(bakes, names, strict=True):
-            ownership.still_to_write(
-                bake.files_in(settings.folder, name).paths(),
-                bake.job,
-                settings.overwrite,
-                settings.inputs,
-            )
-        prepare_folder(settings.folder)
-    with tempfile.TemporaryDirectory(prefix=".", dir=settings.folder) as scratch:
-        written = [
-            bake.files_in(Path(scratch), name) for bake, name in zip(bakes, names, strict=True)
+        sets = _files_in(settings.folder, bakes, settings)
+        return (yield from _write_and_load(bakes, sets, settings))
+    with tempfile.TemporaryDirectory() as scratch:
+        sets = [
+            bake.files_in(Path(scratch, str(number)), bake_names.plain_name(bake.target.find()))
+            for number, bake in enumerate(bakes)
         ]
-        for at, (bake, files) in enumerate(zip(bakes, written, strict=True)):
-            yield from stage(bake.write(files), at / len(bakes), (at + 1) / len(bakes))
+        return (yield from _write_and_load(bakes, sets, settings))
+
+
+def _files_in(folder: Path, bakes: Sequence[Bake], settings: Settings) -> list[Written]:
+    objects = [bake.target.find() for bake in bakes]
+    sets: list[Written] = []
+
+    def files_of(bake: Bake, obj: bpy.types.Object) -> Written:
+        taken = [files.name for files in sets]
+        name = bake_names.choose(
+            obj, lambda name: bake.files_in(folder, name).paths(), taken, objects
+        )
+        return bake.files_in(folder, name)
+
+    for bake, obj in zip(bakes, objects, strict=True):
+        sets.append(files_of(bake, obj))
+        ownership.still_to_write(sets[-1].paths(), bake.job, settings.overwrite, settings.inputs)
+    prepare_folder(folder)
+    return sets
+
+
+def _write_and_load(
+    bakes: Sequence[Bake], sets: Sequence[Written], settings: Settings
+) -> Job[list[TextureSet]]:
+    with Transaction(overwrite=settings.overwrite) as transaction:
+        for at, (bake, files) in enumerate(zip(bakes, sets, strict=True)):
+            transaction.job = bake.job if settings.folder else ""
+            yield from stage(bake.write(files, transaction), at / len(bakes), (at + 1) / len(bakes))
         objects = [bake.target.find() for bake in bakes]
-        for bake, files, obj in zip(bakes, written, objects, strict=True):
-            if settings.folder:
-                for path in files.paths():
-                    with blame(settings.folder / path.name):
-                        path.replace(settings.folder / path.name)
-                files.folder = settings.folder
-            bake.uv_map.add_to(obj.data)
-        return [files.load("EXTEND", pack=not settings.folder) for files in written]
+    for bake, obj in zip(bakes, objects, strict=True):
+        bake.uv_map.add_to(obj.data)
+    return [files.load("EXTEND", not settings.folder, settings.is_relative) for files in sets]
 
 
 def to_images(
@@ -168,7 +196,9 @@ def to_color_attribute(genome: Genome, places: dict[bpy.types.Object, Placement]
         corners = np.unique(mesh.triangles)
         colors[obj] = np.ones((len(mesh.vectors), 4), np.float32)
         inputs = np.hstack([mesh.vectors[corners], mesh.normals[corners]]).T
-        colors[obj][corners, :3] = evaluate(channels.color, inputs).T
+        colors[obj][corners, :3] = (
+            evaluate(channels.color, inputs).T @ working_space.matrix_from_rec709()
+        )
     for obj, values in colors.items():
         data, name = obj.data, f"{_ATTRIBUTE} {obj.active_material_index + 1}"
         old = data.color_attributes.get(name)

@@ -1,7 +1,7 @@
 """Batches. Item k depends on the job and k alone, so runs can be split, stopped and repeated."""
 
 import json
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -11,8 +11,9 @@ import numpy as np
 
 from ..evo_core.errors import InputError
 from ..evo_core.evolution import breeding
-from ..evo_core.formats import genome_file, ownership
+from ..evo_core.formats import genome_file, ownership, stamps
 from ..evo_core.formats.files import prepare_folder, remove_partial_files
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.geometry.model import Detail
 from ..evo_core.jobs import Job, finish, stage
 from ..evo_core.kinds.base import Genome
@@ -34,6 +35,7 @@ class Task(NamedTuple):
     names: Sequence[str] = ()
     # How many items the sheet shows.
     sheet_items: int = 0
+    overwrite: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,7 @@ class Batch:
 
     def do(self, task: Task, threads: int) -> None:
         """The one function that every process runs, on its main thread."""
-        folder = ItemFolder(Path(task.folder), self.output, self.job)
+        folder = ItemFolder(Path(task.folder), self.output, Transaction(self.job, task.overwrite))
         if not task.sheet_items:
             only = {folder.path / name for name in task.names}
             finish(folder.write_item(task.number, self.genome(task.number), only, threads))
@@ -99,7 +101,7 @@ def _unless_another_did(job: str, path: Path, write: Callable[[], None]) -> None
     try:
         write()
     except InputError:
-        if not ownership.written_by(job, path):
+        if not stamps.is_intact(job, path):
             raise
 
 
@@ -121,7 +123,8 @@ def run(
     The first crew writes the items. The second writes the sheets, and must see the folder.
     """
     image_files.open_image_io()
-    folder, example = ItemFolder(path.absolute(), batch.output, batch.job), batch.genome(0)
+    folder = ItemFolder(path.absolute(), batch.output, Transaction(batch.job, overwrite))
+    example = batch.genome(0)
     firsts = range(0, count, _SHEET_ITEMS)
     sheets = [folder.sheet(page) for page in range(len(firsts))]
 
@@ -130,7 +133,12 @@ def run(
 
     def missing(paths: Sequence[Path]) -> list[str]:
         wanted = ownership.still_to_write(paths, batch.job, overwrite, inputs)
-        return sorted(each.name for each in wanted if not ownership.written_by(batch.job, each))
+        return sorted(each.name for each in wanted if not stamps.is_intact(batch.job, each))
+
+    def first_gap(indices: Iterable[int]) -> Path | None:
+        """The first file of these items that is absent, or is not from this job."""
+        paths = (each for index in indices for each in files(index))
+        return next((each for each in paths if not stamps.names(batch.job, each)), None)
 
     # Anything in the way is refused before anything is written.
     mine = range(shard[0] - 1, count, shard[1])
@@ -138,14 +146,19 @@ def run(
     missing([*sheets, folder.manifest])
     prepare_folder(folder.path)
     remove_partial_files(folder.path, (each for index in mine for each in files(index)))
-    tasks = (Task(str(folder.path), int(index), missing(files(index))) for index in lacking)
+    tasks = (
+        Task(str(folder.path), int(index), missing(files(index)), overwrite=overwrite)
+        for index in lacking
+    )
     yield from stage(crews[0](batch, tasks, len(lacking)), 0, 0.9)
 
-    if all(
-        ownership.written_by(batch.job, each) for index in range(count) for each in files(index)
-    ):
+    if gap := first_gap(mine):
+        raise InputError(f"{gap}: another job has replaced or removed it meanwhile")
+    if gap := first_gap(range(count)):
+        missing([gap])  # Another shard will write it, unless some other job has.
+    else:
         pages = [
-            Task(str(folder.path), first, sheet_items=shown)
+            Task(str(folder.path), first, sheet_items=shown, overwrite=overwrite)
             for page, first in enumerate(firsts)
             for shown in [min(count - first, _SHEET_ITEMS)]
             if missing([sheets[page]]) or folder.items_on_sheet(page) != shown

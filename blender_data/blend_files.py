@@ -1,14 +1,12 @@
 """Open and save .blend files for the command line."""
 
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import bpy
 
 from ..evo_core.errors import InputError, blame
-from ..evo_core.formats.files import prepare_folder
-from . import fingerprints
+from ..evo_core.formats.files import check_name, prepare_folder
 
 
 def open_file(path: Path | None) -> Path:
@@ -27,7 +25,9 @@ def open_file(path: Path | None) -> Path:
     with blame(path):
         path.open("rb").close()
         try:
-            bpy.ops.wm.open_mainfile(filepath=str(path.resolve()), load_ui=False, use_scripts=False)
+            bpy.ops.wm.open_mainfile(
+                filepath=str(path.absolute()), load_ui=False, use_scripts=False
+            )
         except RuntimeError:
             raise InputError("this is not a .blend file that this Blender can read") from None
     return path
@@ -46,6 +46,7 @@ def find_object(name: str) -> bpy.types.Object:
 
 def check_destination(path: Path, source: Path, overwrite: bool) -> None:
     with blame(path):
+        check_name(path)
         if path.suffix.lower() != ".blend":
             raise InputError("the name must end in .blend")
         if path.exists() and path.samefile(source):
@@ -56,12 +57,7 @@ def check_destination(path: Path, source: Path, overwrite: bool) -> None:
 
 
 def save_copy(path: Path) -> None:
-    """Baked maps are linked by relative paths, so that the folders can move together."""
     try:
-        for image in bpy.data.images:
-            if fingerprints.is_untouched(image) and not image.packed_files:
-                with suppress(ValueError):  # On another drive.
-                    image.filepath_raw = bpy.path.relpath(image.filepath_raw)
-        bpy.ops.wm.save_as_mainfile(filepath=str(path.resolve()), copy=True, relative_remap=True)
+        bpy.ops.wm.save_as_mainfile(filepath=str(path.absolute()), copy=True, relative_remap=True)
     except RuntimeError as error:
         raise InputError(f"{path}: {' '.join(str(error).split())}") from None

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..evo_core import VERSION
 from ..evo_core.errors import InputError
-from ..evo_core.formats.files import replacing
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.jobs import Job
 from .worker import Worker
 
@@ -72,9 +72,9 @@ def on_cluster(batch: "Batch", tasks: Iterator["Task"], count: int, address: str
                 finished.add(future)
             future = next(finished)
             task, files = sent.pop(future), _result(future)
-            for name in task.names:
-                with replacing(Path(task.folder, name)) as temporary:
-                    temporary.write_bytes(files[name])
+            with Transaction(batch.job, task.overwrite) as transaction:
+                for name in task.names:
+                    transaction.write(Path(task.folder, name), files[name])
             future.release()
             yield (done + 1) / count
 

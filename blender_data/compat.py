@@ -30,9 +30,14 @@ def use_matrix(transform: bpy.types.Node) -> None:
         transform.mode = "MATRIX"
 
 
-def paint_colors(tools: bpy.types.ToolSettings) -> bpy.types.UnifiedPaintSettings:
-    """Of image painting. Before 5.0, all modes shared them."""
-    return (tools if bpy.app.version < (5, 0) else tools.image_paint).unified_paint_settings
+def paint_colors(tools: bpy.types.ToolSettings) -> Any:
+    """What gives image painting its color: the brush, or the settings that brushes share."""
+    shared = (tools if bpy.app.version < (5, 0) else tools.image_paint).unified_paint_settings
+    brush = tools.image_paint.brush
+    if brush is None:
+        return shared
+    is_shared = (brush if hasattr(brush, "use_unified_color") else shared).use_unified_color
+    return shared if is_shared else brush
 
 
 def leave(status: int) -> NoReturn:
@@ -42,6 +47,16 @@ def leave(status: int) -> NoReturn:
         sys.stderr.flush()
         os._exit(status)
     sys.exit(status)
+
+
+def modifier_input(modifier: bpy.types.NodesModifier, name: str) -> Any:
+    """None if its group has no such input."""
+    item = modifier.node_group.interface.items_tree.get(name)
+    if item is None:
+        return None
+    if hasattr(modifier, "properties"):
+        return getattr(modifier.properties.inputs, item.identifier).value
+    return modifier[item.identifier]
 
 
 def set_modifier_input(modifier: bpy.types.NodesModifier, name: str, value: Any) -> None:

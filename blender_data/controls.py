@@ -12,7 +12,7 @@ from ..evo_core.materials.genome import Material, Scale
 from ..evo_core.materials.surfaces import SUBSTANCES
 from ..evo_core.materials.variation import has_lights, substances_in
 from ..evo_core.steering import ACTIVATIONS, ArtStyle, Palette
-from . import ramp
+from . import ramp, working_space
 from .properties import Settings
 from .properties.control import locks
 
@@ -49,14 +49,14 @@ class Controls:
             if name == "palette":
                 ramp.show(settings, value)
             else:
-                setattr(getattr(settings, settings.kind), name, value)
+                _set(getattr(settings, settings.kind), name, value)
 
     def edit(self, settings: Settings, gene: str, genome: Any) -> Genome:
         """The genome with one gene as its control now has it."""
         value = (
             ramp.read(settings)
             if gene == "palette"
-            else _tidy(getattr(getattr(settings, settings.kind), gene))
+            else _get(getattr(settings, settings.kind), gene)
         )
         edited: Genome = _replaced(genome, self.paths[gene], value)
         return edited
@@ -126,7 +126,7 @@ class MaterialControls(Controls):
             genome.finish.metallic[index],
         )
         panel.meters, panel.relief_mm = genome.scale
-        panel.glow = genome.palette.glow
+        _set(panel, "glow", genome.palette.glow)
         ramp.show(settings, genome.palette.ramps[index])
 
     def edit(self, settings: Settings, gene: str, genome: Material) -> Material:
@@ -143,8 +143,7 @@ class MaterialControls(Controls):
             ramps = with_substance(genome.palette.ramps, ramp.read(settings))
             return replace(genome, palette=genome.palette._replace(ramps=ramps))
         if gene == "glow":
-            red, green, blue = map(_tidy, panel.glow)
-            return replace(genome, palette=genome.palette._replace(glow=(red, green, blue)))
+            return replace(genome, palette=genome.palette._replace(glow=_get(panel, gene)))
         value = _tidy(getattr(panel, gene))
         if gene in Scale._fields:
             return replace(genome, scale=genome.scale._replace(**{gene: value}))
@@ -191,6 +190,21 @@ class ShipControls(Controls):
                 edited: Genome = _replaced(genome, (section, "parts"), grown)
                 return edited
         return super().edit(settings, gene, genome)
+
+
+def _is_color(panel: Any, name: str) -> bool:
+    return bool(panel.bl_rna.properties[name].subtype == "COLOR")
+
+
+def _set(panel: Any, name: str, value: Any) -> None:
+    setattr(panel, name, working_space.from_rec709(value) if _is_color(panel, name) else value)
+
+
+def _get(panel: Any, name: str) -> Any:
+    value = getattr(panel, name)
+    if _is_color(panel, name):
+        value = [min(max(each, 0.0), 1.0) for each in working_space.to_rec709(value)]
+    return _tidy(value)
 
 
 def _tidy(value: Any) -> Any:

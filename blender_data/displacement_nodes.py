@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from . import fingerprints, nodes
+from . import nodes
 from .nodes import Socket, Tree
 from .placement import Placement
 from .slots import KEEP_SHADING
@@ -122,5 +122,4 @@ def build(name: str, source: HeightSource, defaults: dict[str, Any]) -> Tree:
     )
     nodes.add(tree, "NodeGroupOutput", {0: result})
     nodes.arrange(tree)
-    fingerprints.seal(tree)
     return tree

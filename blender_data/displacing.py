@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import bpy
 import numpy as np
@@ -17,6 +18,7 @@ from ..evo_core.projection import project
 from . import (
     applying,
     bakes,
+    compat,
     displacement_nodes,
     fingerprints,
     materials,
@@ -29,14 +31,23 @@ from . import (
 )
 from .displacement_nodes import HeightSource
 from .exports import Output
-from .meshes import DISPLACEMENT
 from .placement import Placement
+from .targets import DISPLACEMENT
 
 _SUBDIVISION = f"{DISPLACEMENT} Subdivision"
 # For a pattern that has no relief of its own, in its widths.
 _DEFAULT_RELIEF = 0.02
 # In lengths of the object, which a cliff's own relief could turn inside out.
 _MAX_DEFAULT_RELIEF = 0.08
+# The modifier's input for each of the settings that it has.
+_INPUTS = {
+    "strength": "Strength",
+    "mid_level": "Mid-Level",
+    "levels": "Subdivision",
+    "vertex_group": "Vertex Group",
+}
+# A property of its group: the inputs that follow the pattern, as long as they keep these values.
+_AUTOMATIC = "evoloom_automatic"
 
 
 @dataclass(frozen=True)
@@ -52,12 +63,55 @@ class Settings:
     # Of images, where they are needed.
     size: int = 2048
     live: bool = False
+    # The fields that were not asked for, and so stay as an earlier displacement has them.
+    unset: frozenset[str] = frozenset()
+
+    def after_earlier(self, obj: bpy.types.Object) -> "Settings":
+        earlier = earlier_choices(obj, self.method)
+        return replace(self, **{name: earlier[name] for name in self.unset & earlier.keys()})
 
     def strength_on(self, obj: bpy.types.Object, where: Placement) -> float:
         if self.strength is not None:
             return self.strength
         size = float((np.ptp(meshes.positions(obj.data), axis=0) * meshes.scale_of(obj)).max())
         return min(where.relief or _DEFAULT_RELIEF * where.width, _MAX_DEFAULT_RELIEF * size)
+
+
+def earlier_choices(obj: bpy.types.Object, method: str) -> dict[str, Any]:
+    """The fields of Settings that the artist has chosen for the object's present displacement."""
+    if method == "SHAPE_KEY" and (key := _own_shape_key(obj)):
+        return {"vertex_group": key.vertex_group}
+    if method == "SHADER" and (modifier := _own_modifier(obj, _SUBDIVISION, "SUBSURF")):
+        return {"levels": modifier.levels}
+    modifier = _own_modifier(obj, DISPLACEMENT, "NODES")
+    if method != "MODIFIER" or modifier is None or modifier.node_group is None:
+        return {}
+    automatic = modifier.node_group.get(_AUTOMATIC, {})
+    values = {name: compat.modifier_input(modifier, label) for name, label in _INPUTS.items()}
+    return {
+        name: value
+        for name, value in values.items()
+        if value is not None
+        and not (name in automatic and math.isclose(value, automatic[name], rel_tol=1e-6))
+    }
+
+
+def _own_modifier(obj: bpy.types.Object, name: str, sort: str) -> bpy.types.Modifier | None:
+    modifier = obj.modifiers.get(name)
+    return modifier if modifier and modifier.type == sort else None
+
+
+def _shape_keys(obj: bpy.types.Object) -> list[bpy.types.ShapeKey]:
+    keys = obj.data.shape_keys if targets.owns_data(obj) and obj.data.users == 1 else None
+    return [each for each in keys.key_blocks if each.name.startswith(DISPLACEMENT)] if keys else []
+
+
+def _own_shape_key(obj: bpy.types.Object) -> bpy.types.ShapeKey | None:
+    """The last that Evoloom made, unless the artist has sculpted it since."""
+    for key in _shape_keys(obj):
+        if obj.data.get(DISPLACEMENT) == fingerprints.of_array(meshes.floats(key.points, "co", 3)):
+            return key
+    return None
 
 
 def displace(genome: Genome, objects: Sequence[bpy.types.Object], settings: Settings) -> Job[str]:
@@ -68,11 +122,17 @@ def displace(genome: Genome, objects: Sequence[bpy.types.Object], settings: Sett
         with blame(obj.name):
             _check(obj, settings)
     if settings.method == "SHAPE_KEY":
-        return "".join({_shape_key(genome, obj, where, settings) for obj, where in places.items()})
+        return "".join(
+            {
+                _shape_key(genome, obj, where, settings.after_earlier(obj))
+                for obj, where in places.items()
+            }
+        )
     remarks = set()
     work = _modifier if settings.method == "MODIFIER" else _in_shader
     for target, where in [(targets.Target.of(obj), where) for obj, where in places.items()]:
-        remarks.add((yield from work(genome, target.find(), where, settings)))
+        obj = target.find()
+        remarks.add((yield from work(genome, obj, where, settings.after_earlier(obj))))
     return "".join(sorted(remarks))
 
 
@@ -85,7 +145,7 @@ def _check(obj: bpy.types.Object, settings: Settings) -> None:
         raise InputError("its mesh is linked or shared; make it single-user, or use the modifier")
     if (
         settings.method in ("MODIFIER", "SHADER")
-        and (faces := targets.subdivided(obj, settings.levels)[1]) > MAX_FACES
+        and (faces := targets.subdivided(obj, settings.after_earlier(obj).levels)[1]) > MAX_FACES
     ):
         raise InputError(f"that would make {faces:,} faces; the limit is {MAX_FACES:,}")
 
@@ -94,7 +154,8 @@ def _survey(
     genome: Genome, obj: bpy.types.Object, where: Placement, settings: Settings
 ) -> tuple[float, float]:
     """The mid-level, and the surface's area in the pattern's widths."""
-    with blame(obj.name), meshes.stand_in(obj) as copy:
+    later = targets.after_displacement(obj) if settings.method == "MODIFIER" else []
+    with blame(obj.name), meshes.stand_in(obj, without=later) as copy:
         mesh = where.arrays(obj, meshes.evaluated(copy))
     mid_level = settings.mid_level
     if mid_level is None:
@@ -134,24 +195,41 @@ def _modifier(
         )
 
     obj = target.find()
-    _clear(obj)
+    values = {
+        "strength": settings.strength_on(obj, where),
+        "mid_level": mid_level,
+        "levels": levels,
+        "vertex_group": settings.vertex_group,
+    }
+    inputs = {_INPUTS[field]: value for field, value in values.items()}
+    group = displacement_nodes.build(name, source, inputs)
+    automatic = (field for field in ("strength", "mid_level") if getattr(settings, field) is None)
+    group[_AUTOMATIC] = {field: values[field] for field in automatic}
+    _use_group(obj, group)
+    for label, value in inputs.items():
+        compat.set_modifier_input(obj.modifiers[DISPLACEMENT], label, value)
+    group.name = name  # The group that it replaced has given the name up.
+    fingerprints.seal(group)
+    return f"; {obj.name} has about {faces:,} faces" + (
+        f"; it uses an image, because {reason}" if reason else ""
+    )
+
+
+def _use_group(obj: bpy.types.Object, group: bpy.types.NodeTree) -> None:
+    """An earlier modifier keeps its place, its switches and its keyframes."""
+    modifier = _own_modifier(obj, DISPLACEMENT, "NODES")
+    _clear(obj, keep=modifier)
     if obj.data.shape_keys:
         obj.add_rest_position_attribute = True
-    defaults = {
-        "Strength": settings.strength_on(obj, where),
-        "Mid-Level": mid_level,
-        "Subdivision": levels,
-        "Vertex Group": settings.vertex_group,
-    }
-    modifier = obj.modifiers.new(DISPLACEMENT, "NODES")
-    modifier.node_group = displacement_nodes.build(name, source, defaults)
+    if modifier:
+        earlier, modifier.node_group = modifier.node_group, group
+        slots.retire(earlier)
+        return
+    obj.modifiers.new(DISPLACEMENT, "NODES").node_group = group
     # Before whatever deforms the mesh, so that the relief moves with it.
     moving = [at for at, each in enumerate(obj.modifiers) if each.type in meshes.DEFORMING]
     obj.modifiers.move(len(obj.modifiers) - 1, min(moving, default=len(obj.modifiers) - 1))
     slots.count_relief_once(obj)
-    return f"; {obj.name} has about {faces:,} faces" + (
-        f"; it uses an image, because {reason}" if reason else ""
-    )
 
 
 def _in_shader(
@@ -169,11 +247,16 @@ def _in_shader(
         genome, [obj], applying.Settings(settings.size, is_live, where.projection, relief)
     )
     obj = target.find()
-    _clear(obj, keep_shader=True)
+    modifier = _own_modifier(obj, _SUBDIVISION, "SUBSURF") if is_true else None
+    _clear(obj, keep=modifier, keep_shader=True)
     if not is_true:
         return remarks
-    modifier = obj.modifiers.new(_SUBDIVISION, "SUBSURF")
-    modifier.subdivision_type, modifier.levels, modifier.render_levels = "SIMPLE", levels, levels
+    if modifier is None:
+        modifier = obj.modifiers.new(_SUBDIVISION, "SUBSURF")
+        modifier.subdivision_type = "SIMPLE"
+        modifier.levels = modifier.render_levels = levels
+    elif modifier.levels != levels:
+        modifier.levels = modifier.render_levels = levels
     return f"{remarks}; {obj.name} has about {faces:,} faces"
 
 
@@ -196,31 +279,33 @@ def _shape_key(genome: Genome, obj: bpy.types.Object, where: Placement, settings
     moves = displacement.offsets(heights, positions, normals, edges, scale, settings.mid_level)
     moved = positions + moves * np.float32(settings.strength_on(obj, where))
 
-    _clear(obj)
+    key = _own_shape_key(obj)
+    _clear(obj, keep=key)
     if not data.shape_keys:
         obj.shape_key_add(name="Basis", from_mix=False)
-    key = obj.shape_key_add(name=DISPLACEMENT, from_mix=False)
+    if key is None:
+        key = obj.shape_key_add(name=DISPLACEMENT, from_mix=False)
+        key.value = 1.0
     key.points.foreach_set("co", moved.ravel())
-    key.value, key.vertex_group = 1.0, settings.vertex_group
+    key.vertex_group = settings.vertex_group
     data[DISPLACEMENT] = fingerprints.of_array(moved)
     data.update()
     return _unlink_relief(obj, ("Normal", "Displacement"))
 
 
-def _clear(obj: bpy.types.Object, keep_shader: bool = False) -> None:
+def _clear(obj: bpy.types.Object, keep: object = None, keep_shader: bool = False) -> None:
     """Take away Evoloom's earlier displacement, but keep whatever the artist edited."""
     for modifier in [each for each in obj.modifiers if each.name in (DISPLACEMENT, _SUBDIVISION)]:
-        group = getattr(modifier, "node_group", None)
-        obj.modifiers.remove(modifier)
-        slots.retire(group)
-    keys = obj.data.shape_keys if targets.owns_data(obj) and obj.data.users == 1 else None
-    for key in (
-        [each for each in keys.key_blocks if each.name.startswith(DISPLACEMENT)] if keys else ()
-    ):
-        if obj.data.get(DISPLACEMENT) == fingerprints.of_array(meshes.floats(key.points, "co", 3)):
-            obj.shape_key_remove(key)
-        else:
+        if modifier != keep:
+            group = getattr(modifier, "node_group", None)
+            obj.modifiers.remove(modifier)
+            slots.retire(group)
+    own = _own_shape_key(obj)
+    for key in _shape_keys(obj):
+        if key != own:
             key.mute = True
+        elif key != keep:
+            obj.shape_key_remove(key)
     if not keep_shader:
         _unlink_relief(obj, ("Displacement",))
 

@@ -7,7 +7,7 @@ from ..evo_core.evolution.starters import starters
 from ..evo_core.kinds import KINDS
 from ..evo_core.kinds.base import Genome
 from ..evo_core.steering import Palette, Steering
-from . import controls, lineages, live_preview, previews, ramp
+from . import controls, lineages, live_preview, previews, ramp, working_space
 from .properties import Settings
 from .properties.control import silently
 from .properties.history import Lineage
@@ -30,6 +30,10 @@ def current(scene: bpy.types.Scene) -> Lineage:
         if controls.of(settings).has_palette:
             _edit(settings, "palette")
         _refresh(scene)
+    if settings.seen_space != working_space.key():
+        ramp.show(settings, ramp.read(settings))
+        settings.seen_space = working_space.key()
+        show_active(scene)
     lineage: Lineage = settings.lineage
     return lineage
 

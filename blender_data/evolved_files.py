@@ -7,6 +7,7 @@ from ..evo_core.evolution import charts
 from ..evo_core.evolution.search import Row, Search
 from ..evo_core.formats import ownership
 from ..evo_core.formats.files import prepare_folder
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.jobs import Job, stage
 from ..evo_core.kinds.base import Genome
 from . import batches, image_files, lettering, reports
@@ -27,7 +28,7 @@ def run(
     """`goal` describes the objective, for the manifest and the job's id."""
     options = {**goal, "generations": generations} | _batch_options(search, output)
     job = ownership.job_id("evolve", search.count, options)
-    folder = ItemFolder(path, output, job)
+    folder = ItemFolder(path, output, Transaction(job, overwrite))
 
     def still_to_write(genomes: Sequence[Genome]) -> set[Path]:
         files = [file for item in enumerate(genomes) for file in folder.paths(*item)]
@@ -41,16 +42,18 @@ def run(
     yield from stage(search.run(generations, threads), 0, 0.85)
 
     best, missing = search.best, still_to_write(search.best)
-    for index, genome in enumerate(best):
-        start, end = (0.85 + 0.15 * at / len(best) for at in (index, index + 1))
-        yield from stage(folder.write_item(index, genome, missing, threads), start, end)
     canvas = lettering.canvas(reports.WIDTH, reports.HEIGHT, reports.TEXT_SIZE)
     curves = {reports.CURVES: charts.draw(canvas, search.chart(generations))}
-    yield from stage(reports.write(path, Row._fields, search.history, curves, missing, job), 1, 1)
-    yield from stage(folder.write_sheet(0, best, threads), 1, 1)
     fitness = [round(1 / (1 + trial.cost), 5) for trial in search.hall.trials]
-    items = (folder.paths(*item) for item in enumerate(best))
-    folder.write_manifest(len(best), 1, items, {"fitness": fitness, "options": options})
+    with folder.transaction as transaction:
+        for index, genome in enumerate(best):
+            start, end = (0.85 + 0.15 * at / len(best) for at in (index, index + 1))
+            yield from stage(folder.write_item(index, genome, missing, threads), start, end)
+        report = reports.write(path, Row._fields, search.history, curves, missing, transaction)
+        yield from stage(report, 1, 1)
+        yield from stage(folder.write_sheet(0, best, threads), 1, 1)
+        items = (folder.paths(*item) for item in enumerate(best))
+        folder.write_manifest(len(best), 1, items, {"fitness": fitness, "options": options})
 
 
 def _batch_options(search: Search, output: Output) -> dict[str, object]:

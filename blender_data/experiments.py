@@ -15,6 +15,7 @@ import numpy as np
 from ..evo_core.errors import InputError
 from ..evo_core.formats import ownership
 from ..evo_core.formats.files import prepare_folder
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.jobs import Job, stage
 from ..evo_core.lab import pictures
 from ..evo_core.lab.experiment import Experiment
@@ -90,6 +91,8 @@ def write(
         yield 0.95
     files = {f"{name}.png": drawn[name] for name in others}
     files[reports.CURVES] = np.vstack([drawn["scores"], drawn["genes"]])
-    writing = reports.write(folder, experiment.columns, experiment.history, files, missing, job)
+    writing = reports.write(
+        folder, experiment.columns, experiment.history, files, missing, Transaction(job, overwrite)
+    )
     yield from stage(writing, 0.95, 1)
     return f"{experiment.summary()}. The history is in {folder}"

@@ -10,6 +10,7 @@ from ..evo_core import lighting, pbr, presets, rendering, views
 from ..evo_core.arrays import Floats
 from ..evo_core.formats import genome_file, png_text
 from ..evo_core.formats.files import prepare_folder
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.geometry.model import Detail
 from ..evo_core.jobs import Job, stage
 from ..evo_core.kinds import get_kind
@@ -79,7 +80,7 @@ class Output:
         folder: Path,
         name: str,
         only: Collection[Path],
-        job: str,
+        transaction: Transaction,
         threads: int | None,
     ) -> Job[None]:
         """A model goes through bpy, so then this is for the main thread alone."""
@@ -95,12 +96,14 @@ class Output:
         work = []
         if maps and pictures and is_swatch:
             work.append(
-                self._write_maps_and_swatch(genome, maps, pictures.popitem()[0], job, threads)
+                self._write_maps_and_swatch(
+                    genome, maps, pictures.popitem()[0], transaction, threads
+                )
             )
         elif maps:
-            work.append(self._write_maps(genome, maps, job, threads))
+            work.append(self._write_maps(genome, maps, transaction, threads))
         work += [
-            write_picture(genome, path, self.size, self.samples, threads, job, view)
+            write_picture(genome, path, self.size, self.samples, threads, transaction, view)
             for path, view in pictures.items()
         ]
         for path in self.models(genome, folder, name):
@@ -108,17 +111,20 @@ class Output:
                 from . import objects  # It imports bpy, which is most of a short command's time.
 
                 work.append(
-                    objects.export(genome, path, self.detail, self.texture_size, job, threads)
+                    objects.export(
+                        genome, path, self.detail, self.texture_size, transaction, threads
+                    )
                 )
-        for at, each in enumerate(work):
-            yield from stage(each, at / len(work), (at + 1) / len(work))
+        with transaction:
+            for at, each in enumerate(work):
+                yield from stage(each, at / len(work), (at + 1) / len(work))
 
     def _write_maps_and_swatch(
         self,
         genome: Genome,
         files: Mapping[Path, Texture],
         path: Path,
-        job: str,
+        transaction: Transaction,
         threads: int | None,
     ) -> Job[None]:
         """The pattern is evaluated once for both."""
@@ -129,14 +135,16 @@ class Output:
             rows = next(bands)
             picture[rows.start : rows.stop] = lighting.swatch(maps, rows, width, height)
 
-        yield from stage(self._write_maps(genome, files, job, threads, shade), 0, 0.85)
-        yield from stage(image_files.write_picture(path, picture, notes(genome, job)), 0.85, 1)
+        yield from stage(self._write_maps(genome, files, transaction, threads, shade), 0, 0.85)
+        yield from stage(
+            image_files.write_picture(path, picture, notes(genome), None, transaction), 0.85, 1
+        )
 
     def _write_maps(
         self,
         genome: Genome,
         files: Mapping[Path, Texture],
-        job: str,
+        transaction: Transaction,
         threads: int | None,
         watch: Callable[[pbr.Maps], None] | None = None,
     ) -> Job[None]:
@@ -146,7 +154,7 @@ class Output:
             strips = kind.model_maps(genome, kind.model(genome, self.detail), size, threads)
         else:
             strips = pbr.strips(rendering.sheet_of(genome, size), self.samples, threads)
-        return write_maps(strips, files, size, notes(genome, job), threads, watch)
+        return write_maps(strips, files, size, notes(genome), threads, watch, transaction)
 
 
 def write_maps(
@@ -156,6 +164,7 @@ def write_maps(
     notes: Mapping[str, str],
     threads: int | None = None,
     watch: Callable[[pbr.Maps], None] | None = None,
+    transaction: Transaction | None = None,
 ) -> Job[None]:
     """A strip at a time, so that no whole map is ever in memory."""
     prepare_folder(next(iter(files)).parent)
@@ -169,7 +178,7 @@ def write_maps(
         )
         for path, texture in files.items()
     ]
-    with image_files.writing(described, size, threads) as write_rows:
+    with image_files.writing(described, size, threads, transaction) as write_rows:
         rows = 0
         for strip in strips:
             maps = yield from strip
@@ -202,7 +211,7 @@ def write_picture(
     size: tuple[int, int],
     samples: int | None = None,
     threads: int | None = None,
-    job: str = "",
+    transaction: Transaction | None = None,
     view: str = "picture",
     turn: float = 0.0,
     dpi: int | None = None,
@@ -212,10 +221,10 @@ def write_picture(
     picture = yield from stage(
         rendering.picture_job(genome, size, samples, threads, view, turn), 0, 0.6
     )
-    yield from stage(image_files.write_picture(path, picture, notes(genome, job), dpi), 0.6, 1)
+    yield from stage(
+        image_files.write_picture(path, picture, notes(genome), dpi, transaction), 0.6, 1
+    )
 
 
-def notes(genome: Genome, job: str = "") -> dict[str, str]:
-    return ({png_text.JOB_KEY: job} if job else {}) | {
-        png_text.GENOME_KEY: genome_file.dumps(genome)
-    }
+def notes(genome: Genome) -> dict[str, str]:
+    return {png_text.GENOME_KEY: genome_file.dumps(genome)}

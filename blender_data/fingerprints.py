@@ -1,117 +1,150 @@
-"""Tell whether an artist has changed something that Evoloom made."""
+"""Tell whether an artist has changed something that Evoloom made.
+
+Every setting counts unless it is listed here, so what a later Blender adds is protected too.
+"""
 
 import hashlib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import bpy
 
 _KEY, _PIXELS_KEY = "evoloom_fingerprint", "evoloom_pixels"
-# Bookkeeping, and what changes when an artist merely looks at a node tree.
 _IGNORED = {
-    "rna_type", "original", "users", "tag", "session_uid", "preview", "id_type", "name_full",
-    "is_evaluated", "is_runtime_data", "is_editable", "use_extra_user", "use_nodes",
-    "select", "location", "location_absolute", "width", "height", "dimensions", "hide",
-    "show_options", "show_preview", "show_texture", "show_expanded", "paint_active_slot",
-    "paint_clone_slot", "is_icon_visible", "is_inactive", "is_unavailable", "frame_current",
+    # Bookkeeping, and ways back up to what holds a thing.
+    "rna_type", "original", "tag", "use_extra_user", "use_nodes", "library",
+    "library_weak_reference", "preview", "parent", "internal_links", "paired_output",
+    "texture_paint_images", "texture_paint_slots", "interface_items",
+    # What changes when an artist merely looks.
+    "select", "location", "location_absolute", "width", "height", "hide", "show_options",
+    "show_preview", "show_texture", "show_expanded", "panel_states", "active", "active_index",
+    "paint_active_slot", "paint_clone_slot", "frame_current",
+    # An image's pixels count by their checksum, wherever they are kept.
+    "pixels", "resolution", "file_format", "filepath", "filepath_raw", "packed_file",
+    "packed_files", "render_slots",
+    # These are read in a quicker way.
+    "inputs", "outputs", "links",
 }  # fmt: skip
-_PLAIN_TYPES = {"BOOLEAN", "INT", "FLOAT", "STRING", "ENUM"}
+# Materials share the group that carries occlusion to glTF, and Blender's importer adds to it.
+_SHARED_GROUPS = "glTF"
+
+# For each type, the name and sort of each property that counts, and whether an add-on defined it.
+_properties: dict[type, list[tuple[str, str, bool]]] = {}
 
 
-def seal(block: bpy.types.ID, is_fresh: bool = False) -> None:
-    """If fresh, its images were sealed a moment ago, and their pixels are not hashed again."""
-    if isinstance(block, bpy.types.Image) and not is_fresh:
-        block[_PIXELS_KEY] = " ".join(each.hex() for each in _digests(block))
-    block[_KEY] = _fingerprint(block, is_fresh or isinstance(block, bpy.types.Image))
+def seal(block: bpy.types.ID) -> None:
+    """Take it as it is now for Evoloom's own. Its images' pixels must have been sealed."""
+    block[_KEY] = _fingerprint(block, [])
+
+
+def seal_image(image: bpy.types.Image) -> str:
+    """As `seal`, with its pixels. Returns their checksum."""
+    image[_PIXELS_KEY] = checksum = _checksum(image)
+    seal(image)
+    return checksum
 
 
 def is_untouched(block: bpy.types.ID | None) -> bool:
     """Evoloom made it, and nobody has since edited, renamed, animated or protected it."""
-    if block is None or _KEY not in block or block.library or block.asset_data:
+    if block is None or _KEY not in block or block.library:
         return False
-    return bool(block[_KEY] == _fingerprint(block))
+    used: list[bpy.types.Image] = []
+    return bool(block[_KEY] == _fingerprint(block, used)) and all(
+        not image.is_dirty and image.get(_PIXELS_KEY) == _checksum(image) for image in used
+    )
 
 
 def of_array(values: Any) -> str:
     return hashlib.sha256(values.tobytes()).hexdigest()[:32]
 
 
-def _fingerprint(block: bpy.types.ID, is_fresh: bool = False) -> str:
-    if isinstance(block, bpy.types.Image):
-        facts = _image(block, is_fresh)
-    elif isinstance(block, bpy.types.Material):
-        facts = _material(block, is_fresh)
-    else:
-        facts = iter([block.name, block.use_fake_user, *_tree(block)])
-    return hashlib.sha256(repr(list(facts)).encode()).hexdigest()[:32]
+def linked_files(image: bpy.types.Image) -> list[Path]:
+    """One for each UDIM tile, and none if it is packed."""
+    if image.packed_files or not image.filepath:
+        return []
+    path = bpy.path.abspath(image.filepath, library=image.library)
+    return [Path(path.replace("<UDIM>", str(tile.number))) for tile in image.tiles]
 
 
-def _digests(image: bpy.types.Image) -> list[bytes]:
-    return [hashlib.sha256(file.packed_file.data).digest() for file in image.packed_files]
+def _checksum(image: bpy.types.Image) -> str:
+    digest = hashlib.sha256()
+    for file in sorted(image.packed_files, key=lambda file: file.tile_number):
+        digest.update(file.packed_file.data)
+    for path in linked_files(image):
+        try:
+            digest.update(path.read_bytes())
+        except OSError:
+            return "missing"
+    return digest.hexdigest()[:32]
 
 
-def _image(image: bpy.types.Image, is_fresh: bool) -> Iterator[Any]:
-    yield image.name, image.use_fake_user, image.is_dirty, image.source
-    yield image.colorspace_settings.name, image.alpha_mode
-    yield [*map(bytes.fromhex, image[_PIXELS_KEY].split())] if is_fresh else _digests(image)
+def _fingerprint(block: bpy.types.ID, images: list[bpy.types.Image]) -> str:
+    """Of everything but pixels. The images that it uses are added to the list."""
+    _properties.clear()  # Another add-on may have been enabled since.
+    facts = list(_facts(block, images))
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
 
 
-def _material(material: bpy.types.Material, is_fresh: bool) -> Iterator[Any]:
-    tree = material.node_tree
-    yield _values(material), bool(material.animation_data)
-    for node in sorted(tree.nodes if tree else (), key=lambda node: node.name):
-        yield _values(node), [_values(socket) for socket in (*node.inputs, *node.outputs)]
-        if isinstance(node, bpy.types.ShaderNodeTexImage):
-            is_ours = is_fresh or is_untouched(node.image)
-            yield is_ours and node.image.name, _values(node.texture_mapping)
-    if tree:
-        yield from _tree(tree)
+def _facts(struct: Any, images: list[bpy.types.Image]) -> Iterator[Any]:
+    for name, sort, is_added in _properties_of(struct):
+        if sort == "POINTER":
+            if inner := _facts_within(getattr(struct, name), images):
+                yield name, inner
+        elif is_added and not struct.is_property_set(name):
+            continue
+        elif sort == "COLLECTION":
+            yield name, [_facts_within(each, images) for each in getattr(struct, name)]
+        else:
+            yield name, _plain(getattr(struct, name))
+
+    if isinstance(struct, bpy.types.ID | bpy.types.Node):
+        own = (_KEY, _PIXELS_KEY, *(name for name, _, _ in _properties_of(struct)))
+        yield from ((name, _plain(value)) for name, value in struct.items() if name not in own)
+    if isinstance(struct, bpy.types.Node):
+        for socket in (*struct.inputs, *struct.outputs):
+            value = getattr(socket, "default_value", None)
+            is_block = isinstance(value, bpy.types.ID)
+            yield _facts_within(value, images) if is_block else _plain(value)
+    elif isinstance(struct, bpy.types.NodeTree):
+        yield sorted(map(_link, struct.links))
+    elif isinstance(struct, bpy.types.Image):
+        images.append(struct)
 
 
-def _tree(tree: bpy.types.NodeTree) -> Iterator[Any]:
-    """Links, numbers and ramps, in every group within. Quick enough for thousands of nodes."""
-    yield bool(tree.animation_data)
-    for node in sorted(tree.nodes, key=lambda node: node.name):
-        values = (getattr(socket, "default_value", None) for socket in node.inputs)
-        yield (
-            node.name,
-            node.mute,
-            getattr(node, "operation", None),
-            [_plain(each) for each in values],
-        )
-        if node.type == "VALTORGB":
-            yield (
-                _values(node.color_ramp),
-                [_values(element) for element in node.color_ramp.elements],
-            )
-        elif node.type == "GROUP" and node.node_tree and not node.node_tree.name.startswith("glTF"):
-            yield from _tree(node.node_tree)
-    yield sorted(
-        (
-            link.from_node.name,
-            link.from_socket.identifier,
-            link.to_node.name,
-            link.to_socket.identifier,
-            link.is_muted,
-        )
-        for link in tree.links
-    )
+def _facts_within(struct: Any, images: list[bpy.types.Image]) -> list[Any]:
+    if struct is None:
+        return []
+    is_group = isinstance(struct, bpy.types.NodeTree) and not struct.name.startswith(_SHARED_GROUPS)
+    if isinstance(struct, bpy.types.ID) and not (is_group or isinstance(struct, bpy.types.Image)):
+        return [type(struct).__name__]
+    if isinstance(struct, bpy.types.AnimData | bpy.types.AssetMetaData):
+        return [True]
+    return list(_facts(struct, images))
+
+
+def _properties_of(struct: Any) -> list[tuple[str, str, bool]]:
+    if type(struct) not in _properties:
+        _properties[type(struct)] = [
+            (each.identifier, each.type, each.is_runtime)
+            for each in struct.bl_rna.properties
+            if each.identifier not in _IGNORED
+            and not each.identifier.startswith("bl_")
+            and (each.type in ("POINTER", "COLLECTION") or not each.is_readonly)
+        ]
+    return _properties[type(struct)]
+
+
+def _link(link: bpy.types.NodeLink) -> tuple[str, str, str, str, bool]:
+    source, target = link.from_socket.identifier, link.to_socket.identifier
+    return link.from_node.name, source, link.to_node.name, target, link.is_muted
 
 
 def _plain(value: Any) -> Any:
+    if value is None or isinstance(value, str | bytes | int | float):
+        return value
     if isinstance(value, bpy.types.ID):
-        return is_untouched(value)
-    return value if value is None or isinstance(value, str | int | float) else tuple(value)
-
-
-def _values(struct: bpy.types.bpy_struct) -> list[Any]:
-    values = []
-    for prop in struct.bl_rna.properties:
-        name = prop.identifier
-        if prop.type in _PLAIN_TYPES and not prop.is_readonly and name not in _IGNORED:
-            value = getattr(struct, name)
-            is_array = getattr(prop, "is_array", False)
-            values.append(
-                value[:] if is_array else sorted(value) if isinstance(value, set) else value
-            )
-    return values
+        return value.name
+    if isinstance(value, set):
+        return sorted(value)
+    return [_plain(each) for each in (value.items() if hasattr(value, "items") else value)]

@@ -6,7 +6,8 @@ from pathlib import Path
 from ..evo_core.errors import InputError
 from ..evo_core.fitting.genome import Shapes
 from ..evo_core.formats import genome_file, svg
-from ..evo_core.formats.files import prepare_folder, write_text
+from ..evo_core.formats.files import prepare_folder
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.jobs import Job, stage
 from . import exports, image_files
 
@@ -37,20 +38,25 @@ class FitFile:
         return [self.path.with_stem(f"{self.path.stem}_{n + 1:04}") for n in range(self.frames)]
 
     def write(
-        self, genome: Shapes, size: tuple[int, int], job: str, threads: int | None = None
+        self,
+        genome: Shapes,
+        size: tuple[int, int],
+        transaction: Transaction,
+        threads: int | None = None,
     ) -> Job[None]:
         prepare_folder(self.path.parent)
         if self.suffix == ".svg":
-            write_text(self.path, svg.write(genome, size, self.frames, job))
+            transaction.write(self.path, svg.write(genome, size, self.frames, transaction.stamp))
         elif self.suffix == ".json":
-            write_text(self.path, genome_file.dumps(genome, job=job) + "\n")
+            transaction.write(self.path, genome_file.dumps(genome, job=transaction.stamp) + "\n")
         elif self.suffix == ".glb":
             from . import fit_layers
 
-            yield from fit_layers.write_glb(genome, self.path, job)
+            yield from fit_layers.write_glb(genome, self.path, transaction)
         else:
             paths = self.paths()
-            for at, path in enumerate(paths):
-                shown = genome.build_up(at + 1, len(paths))
-                picture = exports.write_picture(shown, path, size, None, threads, job)
-                yield from stage(picture, at / len(paths), (at + 1) / len(paths))
+            with transaction:
+                for at, path in enumerate(paths):
+                    shown = genome.build_up(at + 1, len(paths))
+                    picture = exports.write_picture(shown, path, size, None, threads, transaction)
+                    yield from stage(picture, at / len(paths), (at + 1) / len(paths))

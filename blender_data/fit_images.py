@@ -1,5 +1,6 @@
 """A fit as an image in the .blend file: on show, or in a material. Also the mask to paint."""
 
+import secrets
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -91,6 +92,7 @@ def new_mask(photo: Target) -> bpy.types.Image:
     mask = bpy.data.images.new(MASK_NAME, *guide.shape[::-1])
     mask.pixels.foreach_set(pixels.ravel())
     mask.pack()
+    images.set_unpacked_name(mask, f"importance_{secrets.token_hex(4)}.png")
     return mask
 
 
@@ -103,4 +105,4 @@ def paint(mask: bpy.types.Image) -> None:
     space.overlay.show_overlays = False  # They would draw the active object's UVs over it.
     # Blender's brushes start out black, which would add nothing.
     colors = compat.paint_colors(bpy.context.scene.tool_settings)
-    colors.use_unified_color, colors.color, colors.secondary_color = True, (1, 1, 1), (0, 0, 0)
+    colors.color, colors.secondary_color = (1, 1, 1), (0, 0, 0)

@@ -8,8 +8,9 @@ import numpy as np
 from ..evo_core.fitting.genome import Shapes
 from ..evo_core.fitting.layers import Layers, layers_of
 from ..evo_core.formats import genome_file
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.jobs import Job
-from . import compat, gltf, meshes, nodes, targets
+from . import compat, gltf, meshes, nodes, targets, working_space
 
 _NAME = "Evoloom Shapes"
 _COLOR = "Color"
@@ -18,7 +19,7 @@ _THICKNESS, _LEAST_GAP = 0.01, 5e-6
 _MAX_BOUNCES = 1024
 
 
-def make(genome: Shapes, layers: Layers, size: float) -> bpy.types.Object:
+def make(genome: Shapes, layers: Layers, size: float, for_gltf: bool = False) -> bpy.types.Object:
     """Flat on the XY plane, facing up, and in no scene yet. `size` is its longer side."""
     counts = np.array([len(face.corners) for face in layers.faces], np.int32)
     # Reversed, since y goes down in a picture.
@@ -40,6 +41,8 @@ def make(genome: Shapes, layers: Layers, size: float) -> bpy.types.Object:
     mesh.shade_flat()
     mesh.uv_layers.new(do_init=False).uv.foreach_set("vector", uvs.astype(np.float32).ravel())
     colors = np.array([face.color for face in layers.faces], np.float32).reshape(-1, 4)
+    if not for_gltf:  # That is in Rec.709, and its exporter writes colors as it finds them.
+        colors[:, :3] = colors[:, :3] @ working_space.matrix_from_rec709()
     attribute = mesh.color_attributes.new(_COLOR, "FLOAT_COLOR", "POINT")
     attribute.data.foreach_set("color", np.repeat(colors, counts, axis=0).ravel())
     mesh.color_attributes.active_color_name = mesh.color_attributes.default_color_name = _COLOR
@@ -88,10 +91,10 @@ def add(genome: Shapes, size: float, frames: int | None) -> Job[str]:
     return remarks
 
 
-def write_glb(genome: Shapes, path: Path, job: str) -> Job[None]:
-    obj = make(genome, (yield from layers_of(genome)), 2.0)
+def write_glb(genome: Shapes, path: Path, transaction: Transaction) -> Job[None]:
+    obj = make(genome, (yield from layers_of(genome)), 2.0, for_gltf=True)
     obj.rotation_euler.x = np.pi / 2
     try:
-        gltf.write([obj], path, job)
+        gltf.write([obj], path, transaction)
     finally:
         bpy.data.batch_remove([obj, obj.data, *obj.data.materials])

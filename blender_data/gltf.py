@@ -9,17 +9,18 @@ from pathlib import Path
 import bpy
 
 from ..evo_core.errors import InputError
-from ..evo_core.formats.files import prepare_folder, replacing
+from ..evo_core.formats.files import prepare_folder
+from ..evo_core.formats.transaction import Transaction
 
 
-def write(objects: Sequence[bpy.types.Object], path: Path, job: str = "") -> None:
+def write(objects: Sequence[bpy.types.Object], path: Path, transaction: Transaction) -> None:
     """The objects need not be in any scene."""
     if "gltf" not in dir(bpy.ops.export_scene):
         raise InputError("GLB files need Blender's glTF 2.0 add-on; enable it in Preferences")
     prepare_folder(path.parent)
     scene = bpy.data.scenes.new("Evoloom")
     try:
-        scene["evoloom_job"] = job
+        scene["evoloom_job"] = transaction.stamp
         for obj in objects:
             scene.collection.objects.link(obj)
         with (
@@ -37,8 +38,7 @@ def write(objects: Sequence[bpy.types.Object], path: Path, job: str = "") -> Non
                 export_tangents=True,
                 export_animations=False,
             )
-            with replacing(path) as temporary:
-                temporary.write_bytes(exported.read_bytes())
+            transaction.write(path, exported.read_bytes())
     except RuntimeError as error:  # The exporter reports its whole traceback.
         lines = [line for line in str(error).splitlines() if "Error" in line]
         raise InputError(f"{path}: {lines[-1] if lines else error}") from None

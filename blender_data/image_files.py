@@ -13,13 +13,15 @@ import numpy as np
 
 from ..evo_core.arrays import Floats
 from ..evo_core.color import decode_srgb, encode_srgb
-from ..evo_core.errors import InputError
+from ..evo_core.errors import InputError, blame
 from ..evo_core.formats import png_text
-from ..evo_core.formats.files import replacing
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.jobs import Job, map_at_once
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".exr")
 _PIXELS_PER_STEP = 1 << 18
+# The x and y of red, green, blue and white.
+_REC709 = (0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329)
 
 # Some rows of a file, one array for each channel.
 Planes = Sequence[Floats]
@@ -77,14 +79,14 @@ def check_suffix(path: Path) -> None:
 
 @contextmanager
 def writing(
-    files: Sequence[ImageFile], size: tuple[int, int], threads: int | None
+    files: Sequence[ImageFile],
+    size: tuple[int, int],
+    threads: int | None,
+    transaction: Transaction | None = None,
 ) -> Iterator[Callable[[Sequence[Planes]], None]]:
     """Give a function that takes the next rows of each file. The files appear once complete."""
-    with ExitStack() as renames, ExitStack() as handles:
-        writers = [
-            _Writer(file, size, renames.enter_context(replacing(file.path)), handles)
-            for file in files
-        ]
+    with transaction or Transaction() as transaction, ExitStack() as handles:
+        writers = [_Writer(file, size, transaction, handles) for file in files]
 
         def write_rows(rows: Sequence[Planes]) -> None:
             map_at_once(
@@ -97,7 +99,11 @@ def writing(
 
 
 def write_picture(
-    path: Path, pixels: Floats, notes: Mapping[str, str], dpi: int | None = None
+    path: Path,
+    pixels: Floats,
+    notes: Mapping[str, str],
+    dpi: int | None = None,
+    transaction: Transaction | None = None,
 ) -> Job[None]:
     """RGB or RGBA, row 0 on top. Alpha of all 1 is left out; a JPEG goes on white."""
     height, width, channels = pixels.shape
@@ -111,7 +117,7 @@ def write_picture(
         )
     rows = max(_PIXELS_PER_STEP // width, 1)
     with writing(
-        [ImageFile(path, channels, notes=notes, dpi=dpi)], (width, height), 1
+        [ImageFile(path, channels, notes=notes, dpi=dpi)], (width, height), 1, transaction
     ) as write_rows:
         for top in range(0, height, rows):
             write_rows([[pixels[top : top + rows, :, channel] for channel in range(channels)]])
@@ -120,16 +126,21 @@ def write_picture(
 
 class _Writer:
     def __init__(
-        self, file: ImageFile, size: tuple[int, int], temporary: Path, handles: ExitStack
+        self, file: ImageFile, size: tuple[int, int], transaction: Transaction, handles: ExitStack
     ) -> None:
         check_suffix(file.path)
         oiio = open_image_io()
         suffix = file.path.suffix.lower()
-        self.temporary = temporary
+        self.temporary = temporary = transaction.add(file.path)
         self.file, self.is_exr, self.rows_written = file, suffix == ".exr", 0
         exr_type = "float" if file.is_data else "half"
         spec = oiio.ImageSpec(*size, file.channels, exr_type if self.is_exr else f"uint{file.bits}")
         spec.attribute("oiio:UnassociatedAlpha", 1)
+        # An empty date keeps the time of writing out of the file, and its bytes repeatable.
+        if suffix in (".exr", ".tif", ".tiff"):
+            spec.attribute("DateTime", "")
+        if transaction.stamp and suffix in (".png", ".exr"):
+            spec.attribute(png_text.JOB_KEY, transaction.stamp)
         if file.dpi:
             spec.attribute("ResolutionUnit", "in")
             for axis in "XY":
@@ -138,15 +149,16 @@ class _Writer:
             # Ten times quicker than the defaults, for a quarter more bytes.
             spec.attribute("png:compressionLevel", 1)
             spec.attribute("png:filter", 32)
+            spec.attribute("oiio:ColorSpace", "data" if file.is_data else "sRGB")
             for key, text in file.notes.items():
                 spec.attribute(key, text)
-        elif self.is_exr and png_text.JOB_KEY in file.notes:
-            spec.attribute(png_text.JOB_KEY, file.notes[png_text.JOB_KEY])
+        elif self.is_exr and not file.is_data:
+            spec.attribute("chromaticities", "float[8]", _REC709)
         elif suffix in (".jpg", ".jpeg"):
             spec.attribute("compression", "jpeg:95")
             spec.attribute("jpeg:subsampling", "4:4:4")
             # On a full disk the JPEG library would end the process, so try for the room first.
-            with temporary.open("wb") as trial:
+            with blame(file.path), temporary.open("wb") as trial:
                 for _ in range(size[1] + 1):
                     trial.write(bytes(3 * size[0] + 2048))
         self.output = oiio.ImageOutput.create(suffix[1:])

@@ -1,6 +1,7 @@
 """Images in the .blend file."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import bpy
@@ -52,15 +53,19 @@ def _fit_views(name: str) -> None:
 
 
 def load(
-    path: Path, is_data: bool, tiles: Sequence[int] = (), pack: bool = True
+    path: Path,
+    is_data: bool,
+    tiles: Sequence[int] = (),
+    pack: bool = True,
+    is_relative: bool = False,
 ) -> bpy.types.Image:
-    """With UDIM tiles, `path` is the first one's."""
-    image = bpy.data.images.load(str(path.resolve()))
-    name = path.name
+    """With UDIM tiles, `path` is the first one's. If relative, its path starts at the .blend."""
+    image = bpy.data.images.load(str(path.absolute()))
+    stem, ending = path.stem, path.suffix
     if tiles:
-        name = f"{path.stem.rpartition('.')[0]}.<UDIM>{path.suffix}"
+        stem, ending = path.stem.rpartition(".")[0], f".<UDIM>{path.suffix}"
         image.source = "TILED"
-        image.filepath_raw = str(path.resolve().with_name(name))
+        image.filepath_raw = str(path.absolute().with_name(stem + ending))
         for number in set(tiles) - {tile.number for tile in image.tiles}:
             image.tiles.new(number)
         for tile in [each for each in image.tiles if each.number not in tiles]:
@@ -71,9 +76,18 @@ def load(
         image.alpha_mode = "CHANNEL_PACKED"
     if pack:
         image.pack()
-        image.filepath_raw = f"//textures/{name}"
-        for file in image.packed_files:
-            file.filepath = f"//textures/{name.replace('<UDIM>', str(file.tile_number))}"
+    elif is_relative:
+        with suppress(ValueError):  # It is on another drive.
+            image.filepath_raw = bpy.path.relpath(image.filepath_raw)
     image.name = path.stem
-    fingerprints.seal(image)
+    checksum = fingerprints.seal_image(image)
+    if pack:
+        # Unpacking takes any file of the same name for this image, so its pixels are in its name.
+        set_unpacked_name(image, f"{stem}_{checksum[:8]}{ending}")
     return image
+
+
+def set_unpacked_name(image: bpy.types.Image, name: str) -> None:
+    image.filepath_raw = f"//textures/{name}"
+    for file in image.packed_files:
+        file.filepath = image.filepath_raw.replace("<UDIM>", str(file.tile_number))

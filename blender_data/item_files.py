@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..evo_core import VERSION, rendering
+from ..evo_core.errors import blame
 from ..evo_core.formats import genome_file, png_text
-from ..evo_core.formats.files import replacing, write_text
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.jobs import Job
 from ..evo_core.kinds.base import Genome
 from . import image_files
@@ -21,7 +22,7 @@ _COUNT_KEY = "evoloom_items"
 class ItemFolder:
     path: Path
     output: Output
-    job: str
+    transaction: Transaction
 
     @property
     def manifest(self) -> Path:
@@ -39,16 +40,20 @@ class ItemFolder:
     def write_item(
         self, index: int, genome: Genome, only: Collection[Path], threads: int | None
     ) -> Job[None]:
-        yield from self.output.write(genome, self.path, f"{index:04}", only, self.job, threads)
-        if self.genome_path(index) in only:
-            write_text(self.genome_path(index), genome_file.dumps(genome, job=self.job) + "\n")
+        with self.transaction as transaction:
+            # Every item has this file, so of two jobs that meet here, one stops at once.
+            if self.genome_path(index) in only:
+                text = genome_file.dumps(genome, job=transaction.stamp)
+                transaction.write(self.genome_path(index), text + "\n")
+            name = f"{index:04}"
+            yield from self.output.write(genome, self.path, name, only, transaction, threads)
 
     def write_sheet(self, page: int, genomes: Sequence[Genome], threads: int | None) -> Job[None]:
         shrink = min(_SHEET_CELL / max(self.output.size), 1)
         width, height = (max(round(side * shrink), 1) for side in self.output.size)
         sheet = rendering.contact_sheet(rendering.thumbnails(genomes, (width, height), threads))
-        notes = {png_text.JOB_KEY: self.job, _COUNT_KEY: str(len(genomes))}
-        return image_files.write_picture(self.sheet(page), sheet, notes)
+        notes = {_COUNT_KEY: str(len(genomes))}
+        return image_files.write_picture(self.sheet(page), sheet, notes, None, self.transaction)
 
     def items_on_sheet(self, page: int) -> int:
         """Of one that this job wrote."""
@@ -59,9 +64,18 @@ class ItemFolder:
     ) -> None:
         """An item to a line, so that a million of them take no memory."""
         sheets = [self.sheet(page).name for page in range(pages)]
-        head = {"job": self.job, "version": VERSION, "count": count, "sheets": sheets, **more}
-        with replacing(self.manifest) as temporary, temporary.open("w", newline="\n") as file:
-            file.write(json.dumps(head).removesuffix("}") + ', "items": [')
-            for index, paths in enumerate(items):
-                file.write("," * (index > 0) + "\n" + json.dumps([path.name for path in paths]))
-            file.write("\n]}\n")
+        head = {
+            "job": self.transaction.stamp,
+            "version": VERSION,
+            "count": count,
+            "sheets": sheets,
+            **more,
+        }
+        with self.transaction:
+            partial = self.transaction.add(self.manifest)
+            with blame(self.manifest), partial.open("w", newline="\n") as file:
+                file.write(json.dumps(head).removesuffix("}") + ', "items": [')
+                for index, paths in enumerate(items):
+                    file.write(",\n" if index else "\n")
+                    file.write(json.dumps([path.name for path in paths]))
+                file.write("\n]}\n")

@@ -10,7 +10,7 @@ from ..evo_core.kinds import KINDS
 from ..evo_core.kinds.base import Genome
 from ..evo_core.pbr import GLOW_STRENGTH
 from ..evo_core.projection import BOX_BLEND
-from . import compat, meshes, nodes, targets
+from . import compat, nodes, targets, working_space
 from .nodes import Node, Socket, Tree
 from .placement import Placement
 from .texture_sets import TextureSet
@@ -40,7 +40,7 @@ def relief_for(obj: bpy.types.Object) -> Relief:
     """None where a shape key has already put it in the mesh."""
     keys = getattr(obj.data, "shape_keys", None)
     is_sculpted = keys and any(
-        key.name.startswith(meshes.DISPLACEMENT) and key.value and not key.mute
+        key.name.startswith(targets.DISPLACEMENT) and key.value and not key.mute
         for key in keys.key_blocks
     )
     return Relief("NONE" if is_sculpted else "NORMAL")
@@ -59,7 +59,7 @@ def from_images(
 ) -> bpy.types.Material:
     """`baked_to` names the UV map of a bake. Otherwise the images are flat, and are placed."""
     material, shader, output = _start(genome, where)
-    material.diffuse_color = (*textures.means["basecolor"], 1.0)
+    material.diffuse_color = (*working_space.from_rec709(textures.means["basecolor"]), 1.0)
     shader.inputs["Roughness"].default_value = material.roughness = textures.means["roughness"][0]
     shader.inputs["Metallic"].default_value = material.metallic = textures.means["metallic"][0]
     tree, is_box = material.node_tree, where.projection == "BOX" and not baked_to

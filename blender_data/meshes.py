@@ -1,6 +1,6 @@
 """Read meshes as arrays, as they are at rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -9,8 +9,8 @@ import numpy as np
 
 from ..evo_core.arrays import Floats, Ints
 from ..evo_core.errors import InputError
+from .targets import DISPLACEMENT
 
-DISPLACEMENT = "Evoloom Displacement"
 # The modifiers that only move vertices. Blender's Generated coordinates leave them out too.
 DEFORMING = {
     "ARMATURE", "CAST", "CLOTH", "CORRECTIVE_SMOOTH", "CURVE", "DISPLACE", "HOOK",
@@ -87,9 +87,11 @@ def require_faces(obj: bpy.types.Object) -> None:
 
 
 @contextmanager
-def stand_in(obj: bpy.types.Object, with_modifiers: bool = True) -> Iterator[bpy.types.Object]:
+def stand_in(
+    obj: bpy.types.Object, without: Iterable[bpy.types.Modifier] = ()
+) -> Iterator[bpy.types.Object]:
     """A temporary copy at rest, with its modifiers as they render. Never hold it across a step."""
-    copy, data = obj.copy(), obj.data.copy()
+    copy, data, unwanted = obj.copy(), obj.data.copy(), {each.name for each in without}
     try:
         copy.data, copy.hide_viewport = data, False
         copy.animation_data_clear()
@@ -97,7 +99,7 @@ def stand_in(obj: bpy.types.Object, with_modifiers: bool = True) -> Iterator[bpy
             copy.active_shape_key_index, copy.show_only_shape_key = 0, True
         for modifier in list(copy.modifiers):
             is_wanted = (
-                with_modifiers
+                modifier.name not in unwanted
                 and modifier.show_render
                 and not modifier.name.startswith(DISPLACEMENT)
             )

@@ -8,6 +8,7 @@ import bpy
 from ..evo_core.field.schedule import Schedule, Step
 from ..evo_core.steering import Palette
 from . import nodes, ramp
+from .color_nodes import Converter
 
 # Building a tree takes far more than linear time, so the steps go into small groups.
 _STEPS_PER_PART = 56
@@ -38,11 +39,11 @@ def compile_into(
 ) -> list[Source]:
     """Add the plan as a row of groups, with its Color Ramps between them, and give its outputs."""
     sources: dict[int, Source] = {**plan.constants, **inputs}
-    last_uses, done = plan.last_uses(), 0
+    last_uses, done, converter = plan.last_uses(), 0, Converter(tree)
     for number, steps in enumerate(_parts(plan.steps), 1):
         done += len(steps)
         if steps[0].operation.reads_table:
-            _emit(tree, plan, steps[0], sources)
+            _emit_ramp(converter, plan, steps[0], sources)
             continue
         made = {result for step in steps for result in step.results}
         needed = dict.fromkeys(
@@ -87,27 +88,34 @@ def _part(
     sources: dict[int, Source] = dict(plan.constants)
     sources.update(zip(needed, nodes.add(tree, "NodeGroupInput").outputs, strict=False))
     for step in steps:
-        _emit(tree, plan, step, sources)
+        _emit(tree, step, sources)
     nodes.add(tree, "NodeGroupOutput", {at: sources[each] for at, each in enumerate(given)})
     nodes.arrange(tree)
     return tree
 
 
-def _emit(tree: bpy.types.NodeTree, plan: Schedule, step: Step, sources: dict[int, Source]) -> None:
+def _emit(tree: bpy.types.NodeTree, step: Step, sources: dict[int, Source]) -> None:
     known = step.operation.node
     assert known is not None
     operands = [sources[each] for each in step.operands]
-    table = int(operands.pop()) if step.operation.reads_table else None
     if known.inputs[:1] == ("Vector",):
         operands[:3] = [nodes.combine(tree, operands[:3])]
     fed = dict(zip(known.inputs or range(len(operands)), operands, strict=True))
     node = nodes.add(tree, known.idname, fed | dict(known.fixed_inputs), **dict(known.settings))
-    if table is not None:
-        ramp.fill(node.color_ramp, _palette(plan.graph.numbers, table))
     results: list[Source] = []
     for key, axes in known.outputs:
         results += nodes.separate(tree, node.outputs[key])[:axes] if axes else [node.outputs[key]]
     sources.update(zip(step.results, results, strict=True))
+
+
+def _emit_ramp(
+    converter: Converter, plan: Schedule, step: Step, sources: dict[int, Source]
+) -> None:
+    position, table = (sources[each] for each in step.operands)
+    node = nodes.add(converter.tree, "ShaderNodeValToRGB", {0: position})
+    ramp.fill(node.color_ramp, _palette(plan.graph.numbers, int(table)))
+    channels = nodes.separate(converter.tree, converter.to_rec709(node.outputs["Color"]))
+    sources.update(zip(step.results, channels, strict=True))
 
 
 def _palette(numbers: Sequence[float], start: int) -> Palette:

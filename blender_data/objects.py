@@ -3,17 +3,19 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
 
 from ..evo_core.formats import genome_file
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.geometry.baking import FIRST_TILE
 from ..evo_core.geometry.model import Detail, Finish, Model
 from ..evo_core.jobs import Job, stage
 from ..evo_core.kinds.base import Genome
 from ..evo_core.kinds.models import get_model_kind
-from . import fingerprints, gltf, materials, meshes, slots, targets
+from . import fingerprints, gltf, materials, meshes, slots, targets, working_space
 from .exports import Output
 from .placement import Placement
 from .texture_sets import TextureSet, Written
@@ -25,11 +27,18 @@ class Workshop(tempfile.TemporaryDirectory[str]):
     """Holds textures until their objects are made."""
 
     def prepare(
-        self, genome: Genome, detail: Detail, size: int, threads: int | None = None
+        self,
+        genome: Genome,
+        detail: Detail,
+        size: int,
+        threads: int | None = None,
+        for_gltf: bool = False,
     ) -> Job[Callable[[], bpy.types.Object]]:
         """Changes nothing in Blender. What it returns makes the object, in no scene yet."""
         kind, output = get_model_kind(genome.kind), Output((size, size), preset="gltf")
         model = kind.model(genome, detail)
+        if not for_gltf:  # That is in Rec.709, and its exporter writes colors as it finds them.
+            model = replace(model, finishes=tuple(map(_in_working_space, model.finishes)))
         yield 0.1
         files = Written(
             output, kind.model_map_names, Path(self.name), materials.title(genome), [FIRST_TILE]
@@ -38,14 +47,26 @@ class Workshop(tempfile.TemporaryDirectory[str]):
             lambda _: kind.model_maps(genome, model, output.size, threads), {}, threads
         )
         yield from stage(maps, 0.1, 1)
-        return lambda: _object(genome, model, files.load("EXTEND", pack=True))
+
+        def make() -> bpy.types.Object:
+            obj = _object(genome, model, files.load("EXTEND", pack=True))
+            if not for_gltf:  # Fingerprints would go into the file, and differ between machines.
+                for material in obj.data.materials:
+                    fingerprints.seal(material)
+            return obj
+
+        return make
 
 
 def make(
-    genome: Genome, detail: Detail, size: int, threads: int | None = None
+    genome: Genome, detail: Detail, size: int, threads: int | None = None, for_gltf: bool = False
 ) -> Job[bpy.types.Object]:
     with (workshop := Workshop()):
-        return (yield from workshop.prepare(genome, detail, size, threads))()
+        return (yield from workshop.prepare(genome, detail, size, threads, for_gltf))()
+
+
+def _in_working_space(finish: Finish) -> Finish:
+    return finish._replace(color=working_space.from_rec709(finish.color))
 
 
 def _object(genome: Genome, model: Model, textures: TextureSet) -> bpy.types.Object:
@@ -57,7 +78,6 @@ def _object(genome: Genome, model: Model, textures: TextureSet) -> bpy.types.Obj
         material = _material(genome, finish, textures)
         material.name = f"{name} {finish.name}" if len(model.finishes) > 1 else name
         material.use_backface_culling = get_model_kind(genome.kind).is_closed
-        fingerprints.seal(material, is_fresh=True)
         obj.data.materials.append(material)
     return obj
 
@@ -99,12 +119,17 @@ def temporarily(obj: bpy.types.Object) -> Iterator[bpy.types.Object]:
     finally:
         bpy.data.batch_remove([obj, mesh])
         for material in used:
-            slots.retire(material)
+            slots.remove(material)
 
 
 def export(
-    genome: Genome, path: Path, detail: Detail, size: int, job: str = "", threads: int | None = None
+    genome: Genome,
+    path: Path,
+    detail: Detail,
+    size: int,
+    transaction: Transaction,
+    threads: int | None = None,
 ) -> Job[None]:
     """The open file is left as it was."""
-    with temporarily((yield from make(genome, detail, size, threads))) as obj:
-        gltf.write([obj], path, job)
+    with temporarily((yield from make(genome, detail, size, threads, for_gltf=True))) as obj:
+        gltf.write([obj], path, transaction)

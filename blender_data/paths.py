@@ -5,6 +5,7 @@ from pathlib import Path
 import bpy
 
 from ..evo_core.errors import InputError
+from ..evo_core.formats.files import typed_path, unquoted
 
 
 def suggested_name(scene: bpy.types.Scene) -> str:
@@ -13,11 +14,17 @@ def suggested_name(scene: bpy.types.Scene) -> str:
     return f"{scene.evoloom.kind}_{editing.current(scene).grid.active_key[:6]}"
 
 
+def is_relative(text: str) -> bool:
+    """Whether it starts at the .blend file."""
+    return unquoted(text).startswith("//")
+
+
 def resolve(text: str, folder: Path | None = None) -> Path:
-    """`//` starts at the .blend file. A bare name is taken to be in `folder`."""
+    """`//` starts at the .blend file, and `~` at home. A bare name is taken to be in `folder`."""
+    text = unquoted(text)
     if not text.strip():
         raise InputError("choose a file or folder first")
-    if text.startswith("//") and not bpy.data.filepath:
+    if is_relative(text) and not bpy.data.filepath:
         raise InputError(f"{text}: save the .blend file first, or give a full path")
-    path = Path(bpy.path.abspath(text))
+    path = typed_path(bpy.path.abspath(text))
     return folder / path if folder and text == path.name else path.absolute()

@@ -9,6 +9,7 @@ from ..evo_core.kinds.base import Genome
 from ..evo_core.pbr import GLOW_STRENGTH
 from ..evo_core.projection import project
 from . import fingerprints, node_compiler, nodes
+from .color_nodes import Converter
 from .node_compiler import Source
 
 _NORMAL_INPUTS = {3, 4, 5}
@@ -42,8 +43,10 @@ def shader_group(name: str, genome: Genome, plan: Schedule, relief: float) -> bp
         tree, plan, {"Relief": relief, "Glow": GLOW_STRENGTH}
     )
     glow_color = decode_srgb(get_kind(genome.kind).glow_color(genome)).tolist()
+    emission = nodes.vector_math(tree, "MULTIPLY", glow_color, nodes.combine(tree, [glow] * 3))
+    converter = Converter(tree)
     outputs = {
-        "Base Color": ("Color", nodes.combine(tree, color)),
+        "Base Color": ("Color", converter.from_rec709(nodes.combine(tree, color))),
         "Metallic": ("Float", metallic),
         "Roughness": ("Float", roughness),
         "Normal": (
@@ -52,10 +55,7 @@ def shader_group(name: str, genome: Genome, plan: Schedule, relief: float) -> bp
                 tree, "ShaderNodeBump", {"Height": height, "Distance": given["Relief"]}
             ).outputs[0],
         ),
-        "Emission Color": (
-            "Color",
-            nodes.vector_math(tree, "MULTIPLY", glow_color, nodes.combine(tree, [glow] * 3)),
-        ),
+        "Emission Color": ("Color", converter.from_rec709(emission)),
         "Emission Strength": ("Float", given["Glow"]),
         "Height": ("Float", height),
         "Ambient Occlusion": ("Float", occlusion),

@@ -6,6 +6,8 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
+from ..evo_core.formats.files import typed_path, unquoted
+
 ADDON = str(__package__).rpartition(".")[0]
 # Not in the extension's own folder, which Blender deletes on uninstall.
 _DEFAULT_ZOO = Path.home() / "Evoloom Zoo"
@@ -40,7 +42,7 @@ def get(name: str) -> Any:
 
 
 def zoo_folder() -> Path:
-    return Path(bpy.path.abspath(get("zoo") or str(_DEFAULT_ZOO)))
+    return typed_path(bpy.path.abspath(unquoted(get("zoo")) or str(_DEFAULT_ZOO)))
 
 
 register, unregister = bpy.utils.register_classes_factory([Preferences])

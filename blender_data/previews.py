@@ -10,7 +10,7 @@ import bpy
 import bpy.utils.previews
 
 from ..evo_core.errors import InputError
-from . import first_run
+from . import activity, first_run
 
 if TYPE_CHECKING:
     from ..evo_core.arrays import Floats
@@ -113,8 +113,9 @@ def redraw() -> None:
 
 
 def _tick() -> float | None:
-    if not first_run.is_done():
-        return 0.1
+    # A ramp that is being dragged is followed, so this waits for tools alone.
+    if not first_run.is_done() or activity.running_tool():
+        return activity.SECONDS_BETWEEN_CHECKS
     from . import editing
 
     wishes = list(_wishes)[:_PER_TICK]

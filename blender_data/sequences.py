@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ..evo_core import animation
-from ..evo_core.formats import genome_file, ownership, png_text
+from ..evo_core.formats import genome_file, ownership
 from ..evo_core.formats.files import prepare_folder
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.jobs import Job, finish, map_in_steps, stage
 from ..evo_core.kinds.base import Genome
 from . import image_files
@@ -41,7 +42,9 @@ def write(
         time = number / (frames if is_loop else max(frames - 1, 1))
         pixels = yield from stage(animation.picture(scene, time, size, samples, threads), 0, 0.6)
         yield from stage(
-            image_files.write_picture(paths[number], pixels, {png_text.JOB_KEY: job}), 0.6, 1
+            image_files.write_picture(paths[number], pixels, {}, None, Transaction(job, overwrite)),
+            0.6,
+            1,
         )
 
     numbers = [number for number, path in enumerate(paths) if path in missing]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import bpy
 
-from . import compat, fingerprints, images, materials, meshes, targets
+from . import compat, fingerprints, images, materials, targets
 from .texture_sets import TextureSet
 
 KEEP_SHADING = "Keep Shading"
@@ -45,12 +45,12 @@ def name_and_seal(
         if pattern := material.node_tree.nodes.get("Pattern"):
             pattern.node_tree.name = name
             fingerprints.seal(pattern.node_tree)
-        fingerprints.seal(material, is_fresh=True)
+        fingerprints.seal(material)
 
 
 def count_relief_once(obj: bpy.types.Object) -> None:
     """Where the material shades the relief, the displacement leaves the normals alone."""
-    modifier = obj.modifiers.get(meshes.DISPLACEMENT)
+    modifier = obj.modifiers.get(targets.DISPLACEMENT)
     if modifier and modifier.type == "NODES" and modifier.node_group:
         compat.set_modifier_input(
             modifier, KEEP_SHADING, materials.shows_relief(obj.active_material)

@@ -6,6 +6,7 @@ import bpy
 
 from ..evo_core.errors import InputError
 
+DISPLACEMENT = "Evoloom Displacement"
 GENOME_PROPERTY = "evoloom_genome"
 PROJECTION_PROPERTY = "evoloom_projection"
 _ENOUGH_FACES = 250_000
@@ -54,12 +55,23 @@ class Target(NamedTuple):
         return obj
 
 
+def after_displacement(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
+    """The modifiers that come after Evoloom's, and so have no bearing on it."""
+    place = obj.modifiers.find(DISPLACEMENT)
+    return list(obj.modifiers[place + 1 :]) if place >= 0 else []
+
+
 def subdivided(obj: bpy.types.Object, levels: int | None) -> tuple[int, int]:
     """The levels, chosen if None, and about how many faces they make of a mesh."""
     # The first level makes a quad of each corner.
     quads = len(obj.data.loops) / 4
+    later = after_displacement(obj)
     for modifier in obj.modifiers:
-        if modifier.show_viewport and not modifier.name.startswith("Evoloom"):
+        if (
+            modifier not in later
+            and modifier.show_viewport
+            and not modifier.name.startswith("Evoloom")
+        ):
             if modifier.type in ("SUBSURF", "MULTIRES"):
                 quads *= 4**modifier.levels
             elif modifier.type == "MIRROR":

@@ -11,6 +11,7 @@ import numpy as np
 from ..evo_core import pbr, rendering
 from ..evo_core.arrays import Floats
 from ..evo_core.color import decode_srgb
+from ..evo_core.formats.transaction import Transaction
 from ..evo_core.geometry.baking import FIRST_TILE
 from ..evo_core.jobs import Job, stage
 from ..evo_core.kinds import get_kind
@@ -32,7 +33,7 @@ class TextureSet:
     def rename(self, name: str) -> None:
         for texture, image in self.images.items():
             image.name = f"{name} {texture.name}"
-            fingerprints.seal(image, is_fresh=True)
+            fingerprints.seal(image)
 
     def discard(self) -> None:
         for image in self.images.values():
@@ -52,7 +53,7 @@ class Written:
     _samples: dict[str, list[Floats]] = field(default_factory=dict)
 
     def files(self, tile: int | str) -> dict[Path, Texture]:
-        files = self.output.textures(self.map_names, self.folder, safe_name(self.name))
+        files = self.output.textures(self.map_names, self.folder, self.name)
         if self.tiles == [FIRST_TILE]:
             return files
         return {path.with_suffix(f".{tile}{path.suffix}"): each for path, each in files.items()}
@@ -61,18 +62,32 @@ class Written:
         return [path for tile in self.tiles for path in self.files(tile)]
 
     def write(
-        self, strips_of: Callable[[int], Strips], notes: Mapping[str, str], threads: int | None
+        self,
+        strips_of: Callable[[int], Strips],
+        notes: Mapping[str, str],
+        threads: int | None,
+        transaction: Transaction | None = None,
     ) -> Job[None]:
         for at, tile in enumerate(self.tiles):
             job = exports.write_maps(
-                strips_of(tile), self.files(tile), self.output.size, notes, threads, self._survey
+                strips_of(tile),
+                self.files(tile),
+                self.output.size,
+                notes,
+                threads,
+                self._survey,
+                transaction,
             )
             yield from stage(job, at / len(self.tiles), (at + 1) / len(self.tiles))
 
-    def load(self, extension: str, pack: bool) -> TextureSet:
+    def load(self, extension: str, pack: bool, is_relative: bool = False) -> TextureSet:
         loaded = {
             texture: images.load(
-                path, not texture.is_color, self.tiles if self.tiles != [FIRST_TILE] else [], pack
+                path,
+                not texture.is_color,
+                self.tiles if self.tiles != [FIRST_TILE] else [],
+                pack,
+                is_relative,
             )
             for path, texture in self.files(self.tiles[0]).items()
             if texture.name == "basecolor"
@@ -106,7 +121,11 @@ def make(
     with tempfile.TemporaryDirectory() as folder:
         names = map_names or get_kind(genome.kind).map_names(genome)
         written = Written(
-            Output((size, size), preset="blender"), names, Path(folder), name, [FIRST_TILE]
+            Output((size, size), preset="blender"),
+            names,
+            Path(folder),
+            safe_name(name),
+            [FIRST_TILE],
         )
         yield from written.write(
             lambda _: pbr.strips(sheet, None, None), exports.notes(genome), None

@@ -69,7 +69,7 @@ def _unwrap(obj: bpy.types.Object) -> Floats:
 
     tree = nodes.new_modifier_group("Evoloom Unwrap")
     try:
-        with meshes.stand_in(obj, with_modifiers=False) as copy:
+        with meshes.stand_in(obj, without=obj.modifiers) as copy:
             layer = copy.data.uv_layers.new(do_init=False)
             layer.uv.foreach_set("vector", flat.ravel())
             name = layer.name

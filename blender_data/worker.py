@@ -5,6 +5,7 @@ Threads cannot share the work out: screening holds Python's lock, and bpy needs 
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import tempfile
@@ -57,6 +58,8 @@ class Worker:
 def main() -> None:
     from .batches import Batch, Task
 
+    # Ctrl+C reaches every process of a terminal. The batch answers it, and ends its workers.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     for request in map(json.loads, sys.stdin):
         problem = None
         try:

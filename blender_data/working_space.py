@@ -25,6 +25,11 @@ def is_rec709() -> bool:
     )
 
 
+def key() -> str:
+    """Text that differs between working spaces, and is empty for Rec.709."""
+    return "" if is_rec709() else " ".join(f"{each:.3f}" for each in sum(matrix_from_rec709(), ()))
+
+
 def from_rec709(color: Sequence[float]) -> Rgb:
     given = Color(color[:3])
     red, green, blue = given if is_rec709() else given.from_rec709_linear_to_scene_linear()

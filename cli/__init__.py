@@ -1,5 +1,6 @@
 """The command line, as `blender -b --command evoloom` and as the `evoloom` script."""
 
+import io
 import sys
 from collections.abc import Sequence
 
@@ -10,6 +11,10 @@ def main(arguments: Sequence[str]) -> int:
     """Exit status: 0 done, 2 bad input, 1 anything else."""
     from .parser import parser
 
+    # Piped on Windows, output is in a code page that lacks most of the world's letters.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
     try:
         options = parser().parse_args(arguments)
         options.run(options)

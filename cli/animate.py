@@ -4,14 +4,14 @@ from argparse import ArgumentParser, Namespace
 
 from ..evo_core.jobs import finish
 from ..evo_core.limits import MAX_FRAMES
-from .options import add_pictures, add_seed, fraction, path, whole
+from .options import add_pictures, add_seed, fraction, input_file, whole
 from .progress import progress
 
 
 def describe(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("genome", type=path, help="a CPPN, as for render")
-    add("--to", type=path, metavar="GENOME", help="morph into this one instead of looping")
+    add("genome", type=input_file, help="a CPPN, as for render")
+    add("--to", type=input_file, metavar="GENOME", help="morph into this one instead of looping")
     add("--frames", type=whole(1, MAX_FRAMES), default=96, metavar="N", help="default 96")
     add("--reach", type=fraction, default=0.5, metavar="0..1", help="how far a loop strays")
     add_seed(command)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from ..evo_core.errors import InputError
 from ..evo_core.jobs import finish
-from .options import add_maps, add_pictures, path, whole
+from .options import add_maps, add_pictures, input_file, path, whole
 from .progress import progress
 
 _PROJECTIONS = {"auto": "AUTO", "uv": "UV", "triplanar": "BOX", "solid": "SOLID"}
@@ -12,8 +12,8 @@ _PROJECTIONS = {"auto": "AUTO", "uv": "UV", "triplanar": "BOX", "solid": "SOLID"
 
 def describe(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("genome", type=path, help="as for render")
-    add("--blend", type=path, metavar="FILE", help="default: the file that Blender opened")
+    add("genome", type=input_file, help="as for render")
+    add("--blend", type=input_file, metavar="FILE", help="default: the file that Blender opened")
     add("--object", required=True, metavar="NAME")
     add("--slot", type=whole(1, 32767), metavar="N", help="default: the active material slot")
     add("--projection", type=str.lower, choices=list(_PROJECTIONS), default="auto")
@@ -39,7 +39,13 @@ def run(options: Namespace) -> None:
         options.size, None, options.preset or "blender", options.names, options.height
     )
     settings = bakes.Settings(
-        output, options.padding, options.out, options.overwrite, options.threads, (options.genome,)
+        output,
+        options.padding,
+        options.out,
+        options.overwrite,
+        options.threads,
+        (options.genome,),
+        is_relative=True,
     )
     places = bakes.placed(genome, [obj], _PROJECTIONS[options.projection])
     remarks = finish(bakes.to_images(genome, places, settings), progress("bake"))

@@ -9,7 +9,16 @@ from ..evo_core.errors import InputError
 from ..evo_core.evolution import goals
 from ..evo_core.jobs import finish
 from ..evo_core.limits import MAX_POPULATION
-from .options import add_output, add_steering, fraction, path, read_output, read_steering, whole
+from .options import (
+    add_genomes,
+    add_output,
+    add_steering,
+    fraction,
+    input_file,
+    read_output,
+    read_steering,
+    whole,
+)
 from .progress import progress
 
 if TYPE_CHECKING:
@@ -20,11 +29,10 @@ if TYPE_CHECKING:
 def describe(command: ArgumentParser) -> None:
     add = command.add_argument
     add("--objective", type=str.lower, choices=list(goals.OBJECTIVES), required=True)
-    add("--target", type=path, metavar="IMAGE", help="the photo to match")
+    add("--target", type=input_file, metavar="IMAGE", help="the photo to match")
     add("--complexity", type=fraction, metavar="0..1",
         help=f"0.5 is usual for the kind (default {goals.DEFAULT_COMPLEXITY})")  # fmt: skip
-    add("--start", type=path, nargs="+", default=[], metavar="GENOME",
-        help="genomes or populations to start from, besides --parents")  # fmt: skip
+    add_genomes(command, "--start", "genomes or populations to start from, besides --parents")
     add("--generations", type=whole(1, goals.MAX_GENERATIONS), default=goals.DEFAULT_GENERATIONS,
         metavar="N", help=f"default {goals.DEFAULT_GENERATIONS}")  # fmt: skip
     add("--count", type=whole(1, MAX_POPULATION), default=15, metavar="N", help="default 15")

@@ -17,8 +17,16 @@ from ..evo_core.fitting.options import (
     FitOptions,
 )
 from ..evo_core.jobs import finish
-from ..evo_core.limits import MAX_FIT_SIDE, MAX_FRAMES, MAX_ISLANDS, MAX_POPULATION, MAX_SHAPES
-from .options import add_seed, fraction, path, pixels, whole
+from ..evo_core.limits import (
+    MAX_FIT_SIDE,
+    MAX_FRAMES,
+    MAX_ISLANDS,
+    MAX_POPULATION,
+    MAX_SHAPES,
+    typed_side,
+    typed_sides,
+)
+from .options import add_seed, checked, fraction, input_file, path, whole
 from .progress import progress
 
 _EVOLVED = "auto"
@@ -41,13 +49,20 @@ def _form(text: str) -> str:
     return re.sub("[ _]", "-", text.strip().lower()).removesuffix("s")
 
 
+@checked
 def _size(text: str) -> int | tuple[int, int]:
-    return pixels(text) if "x" in text.lower() else pixels(text)[0]
+    first, *second = typed_sides(text)
+    return (first, second[0]) if second else first
+
+
+@checked
+def _resolution(text: str) -> int:
+    return typed_side(text, MIN_FIT_SIDE, MAX_FIT_SIDE)
 
 
 def describe(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("image", type=path, help="the photo")
+    add("image", type=input_file, help="the photo")
     add("--out", type=path, required=True, action="append", metavar="FILE",
         help="an image, .svg, .json or .glb; repeat it for several")  # fmt: skip
     add("--shapes", type=whole(1, MAX_SHAPES), metavar="N", help=f"default {FitOptions.shapes}")
@@ -61,13 +76,18 @@ def describe(command: ArgumentParser) -> None:
     add("--seconds", type=_number(HIGHEST["seconds"]), metavar="S", help="stop after this long")
     add("--shape-cost", type=_number(HIGHEST["shape_cost"]), metavar="PERCENT",
         help="the share of the error that a shape must remove")  # fmt: skip
-    add("--mask", type=path, metavar="IMAGE", help="white where the photo matters most")
+    add("--mask", type=input_file, metavar="IMAGE", help="white where the photo matters most")
     add("--detail", type=fraction, metavar="0..1", help="how much more edges and texture count")
-    add("--resume", type=path, metavar="FIT", help="continue a fit's JSON or PNG, in its style")
+    add(
+        "--resume",
+        type=input_file,
+        metavar="FIT",
+        help="continue a fit's JSON or PNG, in its style",
+    )
     add("--size", type=_size, metavar="PX", help="the longer side, or WxH (default: the photo's)")
     add("--frames", type=whole(2, MAX_FRAMES), metavar="N",
         help="a build-up, as numbered images or an animated SVG")  # fmt: skip
-    add("--resolution", type=whole(MIN_FIT_SIDE, MAX_FIT_SIDE), metavar="PX",
+    add("--resolution", type=_resolution, metavar="PX",
         help="the longer side that the photo is compared at")  # fmt: skip
     add("--islands", type=whole(1, MAX_ISLANDS), metavar="N", help="regions that evolve apart")
     add("--population", type=whole(1, MAX_POPULATION), metavar="N", help="children of a shape")
@@ -83,6 +103,7 @@ def run(options: Namespace) -> None:
     from ..blender_data.fit_files import FitFile
     from ..evo_core.fitting.evolution import Fit
     from ..evo_core.formats import files, genome_file, ownership
+    from ..evo_core.formats.transaction import Transaction
     from ..evo_core.kinds.shapes import load_fit
 
     outputs = [FitFile(each, options.frames) for each in dict.fromkeys(options.out)]
@@ -116,7 +137,9 @@ def run(options: Namespace) -> None:
         f"Fitted {len(genome.shapes)} shapes, with an error of {finish(fit.error_of(genome)):.2f}"
     )
     size = options.size if isinstance(options.size, tuple) else genome.size(options.size)
+    with Transaction(job, options.overwrite) as transaction:
+        for output in outputs:
+            finish(output.write(genome, size, transaction, options.threads))
     for output in outputs:
-        finish(output.write(genome, size, job, options.threads))
         first, *rest = output.paths()
         print(f"Wrote {first}{f' to {rest[-1].name}' if rest else ''}")

@@ -1,14 +1,13 @@
 """Run one of Evolife's experiments."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from pathlib import Path
 
 from ..evo_core.errors import blame
 from ..evo_core.formats import evo
 from ..evo_core.jobs import finish
 from ..evo_core.lab import parameters
 from ..evo_core.lab.presets import PRESETS, preset
-from .options import path, whole
+from .options import input_file, path, whole
 from .progress import progress
 
 
@@ -21,7 +20,12 @@ def _setting(text: str) -> tuple[str, str]:
 
 def describe(command: ArgumentParser) -> None:
     add = command.add_argument
-    add("scenario", metavar="SCENARIO-or-FILE.evo", help=f"a file, or one of: {' '.join(PRESETS)}")
+    add(
+        "scenario",
+        type=input_file,
+        metavar="SCENARIO-or-FILE.evo",
+        help=f"a file, or one of: {' '.join(PRESETS)}",
+    )
     add("--set", type=_setting, nargs="+", action="extend", default=[], metavar="Name=Value",
         help=f"of: {' '.join(parameters.PARAMETERS)}")  # fmt: skip
     add("--years", type=whole(1, parameters.MAX_YEARS), metavar="N", help="default: TimeLimit")
@@ -37,7 +41,7 @@ def run(options: Namespace) -> None:
 
     changes = [*options.set, ("TimeLimit", options.years), ("RandomSeed", options.seed)]
     changes = [(name, value) for name, value in changes if value is not None]
-    source, name, inputs = Path(options.scenario), options.scenario.strip().lower(), []
+    source, name, inputs = options.scenario, str(options.scenario).strip().lower(), []
     if name not in PRESETS and (source.suffix or source.is_file()):
         file = evo.load(source, {parameters.find(name) or name for name, _ in changes})
         setup, inputs = file.setup, [source]

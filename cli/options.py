@@ -4,12 +4,13 @@ import argparse
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..evo_core.errors import InputError
+from ..evo_core.formats.files import matching, typed_path, unquoted
 from ..evo_core.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
 from ..evo_core.kinds import KINDS
-from ..evo_core.limits import MAX_SAMPLES, MAX_SIDE
+from ..evo_core.limits import MAX_SAMPLES, typed_side, typed_sides
 from ..evo_core.presets import DEFAULT_TEMPLATE, HEIGHT_FORMATS, PRESETS
 from ..evo_core.steering import (
     ACTIVATIONS,
@@ -24,6 +25,8 @@ from ..evo_core.steering import (
 if TYPE_CHECKING:
     from ..blender_data.exports import Output
     from ..evo_core.kinds.base import Genome
+
+Parsed = TypeVar("Parsed")
 
 
 def whole(low: int, high: int) -> Callable[[str], int]:
@@ -43,22 +46,64 @@ def fraction(text: str) -> float:
     return float(text)
 
 
+def checked(read: Callable[[str], Parsed]) -> Callable[[str], Parsed]:
+    """argparse would replace the message of an InputError with a vague one of its own."""
+
+    def convert(text: str) -> Parsed:
+        try:
+            return read(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return convert
+
+
+@checked
 def pixels(text: str) -> tuple[int, int]:
-    sides = [whole(1, MAX_SIDE)(side) for side in text.lower().split("x", 1)]
+    sides = typed_sides(text)
     return sides[0], sides[-1]
 
 
 def path(text: str) -> Path:
-    if not text.strip():
+    if not unquoted(text).strip():
         raise argparse.ArgumentTypeError("needs a path")
-    return Path(text)
+    return typed_path(text)
+
+
+@checked
+def input_file(text: str) -> Path:
+    first, *others = matching(path(text))
+    if others:
+        raise InputError(f"takes one file, and {text} matches {len(others) + 1}")
+    return first
+
+
+class _Flattened(argparse.Action):
+    def __call__(self, _: object, options: argparse.Namespace, lists: Any, *__: object) -> None:
+        setattr(options, self.dest, [each for matches in lists for each in matches])
+
+
+def add_genomes(command: argparse.ArgumentParser, option: str, description: str) -> None:
+    command.add_argument(
+        option,
+        type=checked(lambda text: matching(path(text))),
+        nargs="+",
+        action=_Flattened,
+        default=[],
+        metavar="GENOME",
+        help=description,
+    )
 
 
 def add_pictures(command: argparse.ArgumentParser, size: int, samples: bool = True) -> None:
     add = command.add_argument
     add("--out", type=path, required=True, metavar="DIR", help="the folder to write to")
     add(
-        "--size", type=pixels, default=(size, size), metavar="PX", help=f"N or WxH (default {size})"
+        "--size",
+        type=pixels,
+        default=(size, size),
+        metavar="PX",
+        help=f"N, 2k or WxH (default {size})",
     )
     if samples:
         add(
@@ -106,7 +151,7 @@ def add_models(command: argparse.ArgumentParser) -> None:
     add("--low-poly", action="store_true", help="as few triangles as still show what it is")
     add(
         "--texture",
-        type=whole(1, MAX_SIDE),
+        type=checked(typed_side),
         default=2048,
         metavar="PX",
         help="a model's (default 2048)",
@@ -137,7 +182,7 @@ def add_seed(command: argparse.ArgumentParser) -> None:
 def add_steering(command: argparse.ArgumentParser) -> None:
     add = command.add_argument
     add("--kind", type=str.lower, choices=list(KINDS), help="needed unless --parents tells")
-    add("--parents", type=path, nargs="+", default=[], metavar="GENOME", help="one or two")
+    add_genomes(command, "--parents", "one or two")
     add_seed(command)
     add("--family", type=str.lower, default=Steering.family, help="what random genomes are like")
     add("--lock", type=str.lower, nargs="+", action="extend", default=[], metavar="SECTION",

@@ -1,5 +1,8 @@
 """Offer the command line to Blender's `--command`."""
 
+import signal
+from collections.abc import Sequence
+
 import bpy
 
 from . import main
@@ -7,8 +10,14 @@ from . import main
 _handles: list[object] = []
 
 
+def _command(arguments: Sequence[str]) -> int:
+    # Blender takes Ctrl+C for itself, and only stops its own renders with it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    return main(arguments)
+
+
 def register() -> None:
-    _handles.append(bpy.utils.register_cli_command("evoloom", main))
+    _handles.append(bpy.utils.register_cli_command("evoloom", _command))
 
 
 def unregister() -> None:

@@ -1,14 +1,13 @@
 """Long work as a generator of short steps, each of which uses every core."""
 
 import math
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from .cores import usable_cores
 from .limits import MAX_THREADS, whole_number
 
 Item = TypeVar("Item")
@@ -47,15 +46,7 @@ def stage(job: Job[Result], start: float, end: float) -> Job[Result]:
 def thread_count(threads: int | None) -> int:
     if threads is not None:
         return whole_number(threads, "threads", 1, MAX_THREADS)
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
-@cache
-def _pool(process: int) -> ThreadPoolExecutor:
-    """One for each process, since a fork inherits no threads."""
-    return ThreadPoolExecutor(MAX_THREADS, "evoloom")
+    return usable_cores()
 
 
 def map_in_steps(
@@ -64,7 +55,7 @@ def map_in_steps(
     threads: int | None,
     step_seconds: float = STEP_SECONDS,
 ) -> Job[list[Result]]:
-    """Map over threads. All of them are idle whenever the job yields."""
+    """Map over threads. All of them are idle whenever the job yields, and end with it."""
     waiting = deque(enumerate(items))
     results: dict[int, Result] = {}
 
@@ -83,16 +74,18 @@ def map_in_steps(
                 return
 
     helpers = min(thread_count(threads), len(items)) - 1
-    while waiting:
-        deadline = time.perf_counter() + step_seconds
-        forks = [_pool(os.getpid()).submit(work_until, deadline) for _ in range(helpers)]
-        try:
-            work_until(deadline)
-        finally:
-            wait(forks)
-        for fork in forks:
-            fork.result()
-        yield len(results) / len(items)
+    with ThreadPoolExecutor(max(helpers, 1), "evoloom") as pool:
+        while waiting:
+            deadline = time.perf_counter() + step_seconds
+            forks = [pool.submit(work_until, deadline) for _ in range(helpers)]
+            try:
+                work_until(deadline)
+            except BaseException:  # Ctrl+C can come between two items.
+                waiting.clear()
+                raise
+            for fork in forks:
+                fork.result()
+            yield len(results) / len(items)
     return [results[index] for index in range(len(items))]
 
 

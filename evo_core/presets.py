@@ -6,6 +6,7 @@ from itertools import count
 from typing import NamedTuple
 
 from .errors import InputError
+from .formats.files import DEVICE_NAME
 from .steering import require_choice
 
 
@@ -68,6 +69,8 @@ DEFAULT_TEMPLATE = "{name}_{map}"
 HEIGHT_FORMATS = ("png", "exr")
 
 _FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
+# Most systems allow 255, and a map's name and suffix must fit too.
+_MAX_NAME_BYTES = 180
 _FIELD = re.compile(r"\{\s*(\w*)\s*\}")
 
 
@@ -88,7 +91,12 @@ def free_name(name: str, is_taken: Callable[[str], bool]) -> str:
 
 def safe_name(text: str) -> str:
     """Any text as one file name, on every system."""
-    return _FORBIDDEN.sub("_", text).strip(" .") or "_"
+    short = text.encode(errors="replace")[:_MAX_NAME_BYTES].decode(errors="ignore")
+    return _not_a_device(_FORBIDDEN.sub("_", short).strip(" .") or "_")
+
+
+def _not_a_device(name: str) -> str:
+    return f"_{name}" if DEVICE_NAME.match(name) else name
 
 
 def file_stem(template: str, name: str, map_name: str, size: tuple[int, int]) -> str:
@@ -100,4 +108,4 @@ def file_stem(template: str, name: str, map_name: str, size: tuple[int, int]) ->
         raise InputError("the name template needs {name} and {map}, or files would share a name")
     if found := _FORBIDDEN.search(template):
         raise InputError(f"a name template cannot hold {found[0]!r}")
-    return _FIELD.sub(lambda field: fields[field[1].lower()], template.strip())
+    return _not_a_device(_FIELD.sub(lambda field: fields[field[1].lower()], template.strip()))

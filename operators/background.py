@@ -1,6 +1,7 @@
 """Open-ended jobs, which leave Blender usable and keep their result so far when stopped.
 
 A timer runs them, because Blender holds back autosave for as long as any operator is modal.
+They pause while the artist is in the middle of something.
 """
 
 import time
@@ -11,7 +12,7 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Context
 
-from ..blender_data import first_run, previews
+from ..blender_data import activity, first_run, previews
 from ..evo_core.errors import EXPECTED, described
 from .base import Operator, Status, Steps, work_briefly
 
@@ -90,6 +91,8 @@ def tick() -> float | None:
     job = running
     if job is None:
         return None
+    if activity.is_busy():
+        return activity.SECONDS_BETWEEN_CHECKS
     now = time.perf_counter()
     if job.drawn_at is not None:
         # Where redrawing is slow, it would leave the job almost no time.
@@ -134,8 +137,13 @@ def _tell(title: str, message: str) -> None:
             )
 
 
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
+    [EVOLOOM_OT_stop, activity.EVOLOOM_OT_is_button_down]
+)
+
+
 def register() -> None:
-    bpy.utils.register_class(EVOLOOM_OT_stop)
+    _register_classes()
     bpy.app.handlers.load_pre.append(abandon)
     if keys := bpy.context.window_manager.keyconfigs.addon:
         keymap = keys.keymaps.new(name="Window")
@@ -150,4 +158,4 @@ def unregister() -> None:
         keymap, item = _shortcuts.pop()
         keymap.keymap_items.remove(item)
     bpy.app.handlers.load_pre.remove(abandon)
-    bpy.utils.unregister_class(EVOLOOM_OT_stop)
+    _unregister_classes()

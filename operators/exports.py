@@ -72,6 +72,7 @@ class EVOLOOM_OT_export_maps(WritesMaps, JobOperator):
 
         from ..blender_data import editing
         from ..evo_core.formats import genome_file, ownership
+        from ..evo_core.formats.transaction import Transaction
 
         genome, output = editing.active_genome(context.scene), self.output()
         folder = paths.resolve(self.directory)
@@ -79,7 +80,9 @@ class EVOLOOM_OT_export_maps(WritesMaps, JobOperator):
         job = ownership.job_id("render", genome_file.dumps(genome), asdict(output))
         files = output.maps(genome, folder, name)
         missing = ownership.still_to_write(files, job, self.overwrite)
-        yield from output.write(genome, folder, name, missing, job, None)
+        yield from output.write(
+            genome, folder, name, missing, Transaction(job, self.overwrite), None
+        )
         return f"{len(files)} maps are in {folder}"
 
 

@@ -8,6 +8,7 @@ from bpy.types import Context, Event
 
 from ..blender_data import paths, preferences
 from ..evo_core.errors import InputError, blame
+from ..evo_core.formats.files import unquoted
 from ..evo_core.limits import MAX_SIDE
 from .base import JobOperator, Operator, Status, Steps
 
@@ -38,6 +39,11 @@ def _open_zoo() -> Path:
     return zoo
 
 
+def _is_named(filepath: str) -> bool:
+    text = unquoted(filepath)
+    return bool(text.strip()) and not text.endswith(("/", "\\")) and text != "~"
+
+
 class Saves(Operator):
     bl_options = set()
     suffix = ""
@@ -66,14 +72,14 @@ class Saves(Operator):
     def check(self, context: Context) -> bool:
         """Lets the file browser show, and warn about, the name that will really be written."""
         before = self.filepath
-        if before and before[-1] not in "/\\":
-            self.filepath = self.completed(before)
+        if _is_named(before):
+            self.filepath = self.completed(unquoted(before))
         return bool(self.filepath != before)
 
     def destination(self) -> Path:
-        if not self.filepath.strip() or self.filepath[-1] in "/\\":
+        if not _is_named(self.filepath):
             raise InputError("give the file a name")
-        path = paths.resolve(self.completed(self.filepath), self.folder())
+        path = paths.resolve(self.completed(unquoted(self.filepath)), self.folder())
         was_asked = self.overwrite and (
             not self.options.is_invoke or path.name == Path(self.filepath).name
         )

@@ -235,6 +235,7 @@ class EVOLOOM_OT_export_fit(Saves, MakesPicture):
         from ..blender_data import fits
         from ..blender_data.fit_files import FitFile
         from ..evo_core.formats import ownership
+        from ..evo_core.formats.transaction import Transaction
 
         settings, genome = context.scene.evoloom.fit, fits.stored(context.scene)
         builds_up = self.file_format in _BUILD_UPS
@@ -244,7 +245,7 @@ class EVOLOOM_OT_export_fit(Saves, MakesPicture):
         # The file browser asks about the name that was typed, and not about numbered ones.
         may_replace = self.overwrite and (file.path in file.paths() or not self.options.is_invoke)
         ownership.still_to_write(file.paths(), job, may_replace, fits.source_files(context.scene))
-        yield from file.write(genome, size, job)
+        yield from file.write(genome, size, Transaction(job, may_replace))
         return f"Saved {file.paths()[-1]}"
 
 

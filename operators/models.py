@@ -75,10 +75,20 @@ class EVOLOOM_OT_displace(OnMeshes):
 
     def invoke(self, context: Context, event: Event) -> Status:
         self.adopt_projection(context)
-        self.keep_volume = True  # Now that it is set, the checkbox alone decides.
-        if self.subdivision < 0 and len(_meshes(context)) == 1:
-            self.subdivision = targets.subdivided(_meshes(context)[0], None)[0]
+        if len(_meshes(context)) == 1:
+            self._show_present(_meshes(context)[0])
         return set(context.window_manager.invoke_props_dialog(self, confirm_text="Displace"))
+
+    def _show_present(self, obj: Object) -> None:
+        """The dialog starts from the object's displacement, if it has one."""
+        from ..blender_data import displacing
+
+        earlier = displacing.earlier_choices(obj, self.method)
+        earlier["subdivision"] = targets.subdivided(obj, earlier.pop("levels", None))[0]
+        earlier["keep_volume"] = "mid_level" not in earlier
+        for name, value in earlier.items():
+            if not self.properties.is_property_set(name):
+                setattr(self, name, value)
 
     def draw(self, context: Context) -> None:
         layout = self.layout
@@ -106,6 +116,12 @@ class EVOLOOM_OT_displace(OnMeshes):
         is_set = self.properties.is_property_set
         if is_set("mid_level") and not is_set("keep_volume"):
             self.keep_volume = False
+        fields = {
+            "strength": "strength",
+            "keep_volume": "mid_level",
+            "subdivision": "levels",
+            "vertex_group": "vertex_group",
+        }
         settings = displacing.Settings(
             self.method,
             self.projection,
@@ -115,6 +131,7 @@ class EVOLOOM_OT_displace(OnMeshes):
             self.vertex_group,
             self.size,
             context.scene.evoloom.apply_as == "LIVE",
+            frozenset(field for name, field in fields.items() if not is_set(name)),
         )
         remarks = yield from displacing.displace(
             editing.active_genome(context.scene), _meshes(context), settings
@@ -171,7 +188,11 @@ class EVOLOOM_OT_bake(WritesMaps, OnMeshes):
         else:
             folder = paths.resolve(self.directory) if self.directory else None
             settings = bakes.Settings(
-                output, self.padding if self.padding >= 0 else None, folder, self.overwrite
+                output,
+                self.padding if self.padding >= 0 else None,
+                folder,
+                self.overwrite,
+                is_relative=paths.is_relative(self.directory),
             )
             remarks = yield from bakes.to_images(genome, places, settings)
         reveal_materials(self)

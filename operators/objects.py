@@ -149,6 +149,7 @@ class EVOLOOM_OT_export_model(Builds, SavesOutsideZoo):
     def steps(self, context: Context) -> Steps:
         from ..blender_data import editing, lineages, objects
         from ..evo_core.formats import genome_file, ownership
+        from ..evo_core.formats.transaction import Transaction
         from ..evo_core.jobs import stage
         from ..evo_core.limits import width_and_height
 
@@ -172,9 +173,10 @@ class EVOLOOM_OT_export_model(Builds, SavesOutsideZoo):
         # The file browser has asked about the one name alone.
         may_replace = self.overwrite and not (self.whole_grid and self.options.is_invoke)
         missing = sorted(ownership.still_to_write(files, job, may_replace))
-        for at, each in enumerate(missing):
-            exporting = objects.export(files[each], each, detail, size, job)
-            yield from stage(exporting, at / len(missing), (at + 1) / len(missing))
+        with Transaction(job, may_replace) as transaction:
+            for at, each in enumerate(missing):
+                exporting = objects.export(files[each], each, detail, size, transaction)
+                yield from stage(exporting, at / len(missing), (at + 1) / len(missing))
         return f"Saved {len(files)} models in {path.parent}" if self.whole_grid else f"Saved {path}"
 
 

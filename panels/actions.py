@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bpy.types import UILayout
 
-from ..blender_data import ramp
+from ..blender_data import activity, ramp
 from ..blender_data.properties import Settings
 from ..blender_data.properties.history import Grid
 from ..evo_core.kinds import KINDS
@@ -33,7 +33,9 @@ def draw_background_job(layout: UILayout) -> bool:
     """Its progress and a Stop button, if one is running."""
     if job := background.running:
         row = layout.row(align=True)
-        row.progress(factor=job.done, text=f"{job.label}: {job.done:.0%}")
+        tool = activity.running_tool()
+        text = f"Waiting for {tool}" if tool else f"{job.label}: {job.done:.0%}"
+        row.progress(factor=job.done, text=text)
         row.operator("evoloom.stop", text="", icon="X")
     return job is not None
 

@@ -4,7 +4,7 @@ import math
 
 from bpy.types import Context, UILayout
 
-from ..blender_data import first_run, previews, ramp
+from ..blender_data import first_run, previews, ramp, working_space
 from ..blender_data.previews import Wish
 from ..evo_core.kinds import KINDS
 from . import actions, thumbnails
@@ -42,7 +42,8 @@ class Main(Section):
         if not context.scene.is_editable:
             layout.label(text="This scene is linked from another file", icon="LINKED")
             return
-        if lineage is None or ramp.was_edited(settings) or not first_run.is_done():
+        is_behind = ramp.was_edited(settings) or settings.seen_space != working_space.key()
+        if lineage is None or is_behind or not first_run.is_done():
             previews.wake()
         if not first_run.is_done():
             layout.label(text="Preparing for this computer…", icon="TIME")

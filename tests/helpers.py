@@ -1,3 +1,4 @@
+from contextlib import suppress
 from pathlib import Path
 
 import bpy
@@ -72,7 +73,8 @@ def top_view(size, span=2.0):
     scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 32, False
     scene.cycles.filter_width = 1.0
     scene.render.resolution_x = scene.render.resolution_y = size
-    scene.view_settings.view_transform = "Standard"
+    with suppress(TypeError):  # An ACES config has no such view.
+        scene.view_settings.view_transform = "Standard"
     scene.render.dither_intensity = 0
 
 

@@ -165,3 +165,54 @@ def test_the_large_view_replaces_only_an_unpainted_one(scene):
     image.pixels[0] = 0.123
     ops.view(width=8, height=8)
     assert len(ours(bpy.data.images)) == 2
+
+
+def inner_nodes(tree):
+    for node in tree.nodes:
+        yield node
+        if node.type == "GROUP":
+            yield from inner_nodes(node.node_tree)
+
+
+def inner(material, sort):
+    return next(node for node in inner_nodes(material.node_tree) if node.type == sort)
+
+
+def group(material):
+    return material.node_tree.nodes["Pattern"].node_tree
+
+
+LIVE_EDITS = {
+    "node option": lambda m: setattr(inner(m, "MATH"), "use_clamp", True),
+    "node label": lambda m: setattr(inner(m, "MATH"), "label", "Mine"),
+    "bump option": lambda m: setattr(inner(m, "BUMP"), "invert", True),
+    "ramp mode": lambda m: setattr(inner(m, "VALTORGB").color_ramp, "interpolation", "EASE"),
+    "custom property": lambda m: m.__setitem__("footsteps", "stone"),
+    "nested custom property": lambda m: m.__setitem__("engine", {"tags": [1, 2]}),
+    "property of the group": lambda m: group(m).__setitem__("author", "me"),
+    "property of a node": lambda m: inner(m, "MATH").__setitem__("note", 1),
+    "cycles": lambda m: setattr(m.cycles, "emission_sampling", "NONE"),
+    "line art": lambda m: setattr(m.lineart, "mat_occlusion", 3),
+    "line art mask": lambda m: setattr(m.lineart, "use_material_mask_bits", [True] * 8),
+    "socket range": lambda m: setattr(group(m).interface.items_tree["Scale"], "max_value", 9),
+    "inner name": lambda m: setattr(inner(m, "MATH").id_data, "name", "Mine"),
+    "group as asset": lambda m: group(m).asset_mark(),
+    "driver": lambda m: inner(m, "MATH").inputs[0].driver_add("default_value"),
+    "frame": lambda m: group(m).nodes.new("NodeFrame"),
+}
+
+
+@pytest.mark.parametrize("edit", [None, *LIVE_EDITS])
+def test_a_live_material_is_kept_after_any_edit_and_only_then(scene, tmp_path, edit):
+    scene.evoloom.art.coloring = "PALETTE"
+    ops.apply(method="LIVE")
+    name = bpy.context.object.active_material.name
+    if edit:
+        LIVE_EDITS[edit](bpy.data.materials[name])
+    else:  # Rendering reads the Cycles settings, which makes room for them.
+        top_view(4)
+        cycles_picture(tmp_path)
+    reopen(tmp_path)
+    pick(1)
+    ops.apply(size=16)
+    assert (name in bpy.data.materials) == bool(edit)

@@ -204,11 +204,11 @@ def test_several_objects_and_only_the_chosen_slot(scene, tmp_path):
     bpy.context.object.name = "a/b"
     cube.select_set(True)
     ops.bake(size=64, padding=0, directory=str(tmp_path))
-    assert set(snapshot(tmp_path)) == {"Cube_basecolor.png", "a_b_basecolor.png"}
+    assert set(snapshot(tmp_path)) == {"Cube_slot2_basecolor.png", "a_b_basecolor.png"}
     assert cube.material_slots[0].name == "Material" and cube.material_slots[1].name.startswith(
         "Cube Evoloom"
     )
-    picture = read_image(tmp_path / "Cube_basecolor.png")
+    picture = read_image(tmp_path / "Cube_slot2_basecolor.png")
     assert (picture != picture[0, 0]).any(axis=-1).mean() == pytest.approx(1 / 16, abs=0.005)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from helpers import correlation, cycles_picture, ops, pick, refusal, top_view
 
-from evoloom.blender_data import meshes
+from evoloom.blender_data import compat, meshes, targets
 
 METHODS = ["MODIFIER", "SHAPE_KEY"]
 CLIFF = 9
@@ -92,7 +92,7 @@ def test_relief_moves_with_a_deforming_mesh(material_scene):
         point.co.x += 0.4
     plane.modifiers.new("Rig", "ARMATURE")
     ops.displace(subdivision=1)
-    assert plane.modifiers.keys() == [meshes.DISPLACEMENT, "Rig"]
+    assert plane.modifiers.keys() == [targets.DISPLACEMENT, "Rig"]
     before = moved(plane)
     key.value = 1
     np.testing.assert_allclose(moved(plane), np.add(before, (0.4, 0, 0)), atol=1e-4)
@@ -127,3 +127,65 @@ def test_relief_is_counted_once(scene, tmp_path, method, apply_as):
     bpy.context.object.shape_key_clear()
     ops.apply(size=256)
     assert np.abs(displaced - once).mean() < 0.3 * np.abs(cycles_picture(tmp_path) - once).mean()
+
+
+def inputs(obj):
+    modifier = obj.modifiers[targets.DISPLACEMENT]
+    names = ("Strength", "Mid-Level", "Subdivision", "Smooth", "Vertex Group", "Keep Shading")
+    return {name: compat.modifier_input(modifier, name) for name in names}
+
+
+def test_displacing_again_keeps_the_modifiers_settings_and_place(material_scene):
+    obj = dense_plane(8)
+    obj.vertex_groups.new(name="All").add(range(81), 1, "REPLACE")
+    ops.displace(subdivision=1, strength=0.3, mid_level=0.2, vertex_group="All")
+    modifier = obj.modifiers[targets.DISPLACEMENT]
+    modifier.show_in_editmode = False
+    for name, value in (("Smooth", 3), ("Keep Shading", True), ("Subdivision", 2)):
+        compat.set_modifier_input(modifier, name, value)
+    obj.modifiers.new("Mine", "TRIANGULATE")
+    settings, before = inputs(obj), moved(obj)
+    pick(CLIFF)
+    ops.displace()
+    assert obj.modifiers.keys() == [targets.DISPLACEMENT, "Mine"] and not modifier.show_in_editmode
+    assert inputs(obj) == settings and np.abs(moved(obj) - before).max() > 0.01
+    ops.displace(strength=0.5)
+    assert inputs(obj) == settings | {"Strength": 0.5}
+
+
+def test_what_the_artist_did_not_choose_follows_the_new_pattern(material_scene):
+    obj = dense_plane(8)
+    pick(CLIFF)
+    ops.displace(subdivision=1)
+    fresh, shape = inputs(obj), moved(obj)
+    obj.modifiers.clear()
+    pick(1)
+    ops.displace(subdivision=1)
+    assert inputs(obj)["Strength"] != fresh["Strength"]
+    obj.modifiers.new("Mine", "SUBSURF").show_render = True
+    pick(CLIFF, CLIFF)
+    ops.displace()
+    obj.modifiers.remove(obj.modifiers["Mine"])
+    assert inputs(obj) == fresh and np.array_equal(moved(obj), shape)
+    ops.displace(strength=0.4, mid_level=0.1)
+    ops.displace(strength=0, keep_volume=True)
+    assert inputs(obj) == fresh
+
+
+def test_displacing_again_keeps_a_shape_keys_settings_and_the_shaders_subdivision(scene):
+    obj = dense_plane(8)
+    obj.vertex_groups.new(name="All").add(range(81), 1, "REPLACE")
+    ops.displace(method="SHAPE_KEY", vertex_group="All")
+    key, before = obj.data.shape_keys.key_blocks[1], moved(obj)
+    obj.shape_key_add(name="Mine").value = 0
+    key.slider_max = 2
+    pick(3)
+    ops.displace(method="SHAPE_KEY")
+    assert obj.data.shape_keys.key_blocks.keys() == ["Basis", targets.DISPLACEMENT, "Mine"]
+    assert (key.slider_max, key.vertex_group) == (2, "All") and (moved(obj) != before).any()
+
+    ops.displace(method="SHADER", subdivision=1, size=8)
+    obj.modifiers[0].render_levels = 3
+    obj.modifiers.new("Mine", "TRIANGULATE")
+    ops.displace(method="SHADER", size=8)
+    assert (obj.modifiers[0].levels, obj.modifiers[0].render_levels) == (1, 3)

@@ -7,14 +7,34 @@ import argparse
 import os
 import shlex
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-_SCENARIOS = ("clicks", "workflows", "upsets", "drawing", "screenshot")
+_SCENARIOS = ("clicks", "workflows", "upsets", "interruptions", "drawing", "screenshot")
 _PYTHON_VERSION = "import sys; print('Python=%d.%d' % sys.version_info[:2])"
+
+
+def _interrupt(evoloom: list[str], variables: dict[str, str], out: Path) -> None:
+    """Ctrl+C, as a terminal sends it to a batch and its workers."""
+    command = [*evoloom, "batch", "--kind", "material", "--count", "9000", "--out", str(out)]
+    with subprocess.Popen(
+        command, env=variables, stderr=subprocess.PIPE, text=True, start_new_session=True
+    ) as process:
+        while process.poll() is None and len(list(out.glob("*.json"))) < 20:
+            time.sleep(0.1)
+        os.killpg(process.pid, signal.SIGINT)
+        try:
+            errors = process.communicate(timeout=20)[1]
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            sys.exit("Ctrl+C did not stop the batch")
+    if process.returncode != 1 or "evoloom: stopped" not in errors or "Traceback" in errors:
+        sys.exit(f"{errors}After Ctrl+C, the batch ended with status {process.returncode}")
 
 
 def main() -> None:
@@ -88,6 +108,7 @@ def main() -> None:
         if len(list(folder.glob("batch/*.glb"))) != 50:
             sys.exit("The batch failed")
         shutil.copy(folder / "batch" / "sheet.png", options.out / "relatives.png")
+        _interrupt([*options.blender, "-b", "--command", "evoloom"], variables, folder / "stopped")
     print(f"The window test passed. Screenshots are in {options.out}")
 
 

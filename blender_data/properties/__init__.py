@@ -130,6 +130,9 @@ class Settings(PropertyGroup):
     # The hidden node group whose Color Ramp the panel shows, and its stops when last read.
     ramps: PointerProperty(type=bpy.types.NodeTree)
     seen_stops: StringProperty()
+    # What those stops stood for, in Rec.709; and the working space that the controls were set in.
+    seen_palette: StringProperty()
+    seen_space: StringProperty()
 
     @property
     def shown_turn(self) -> int:

@@ -12,7 +12,8 @@ from ..kinds.art import Art
 from ..kinds.base import Genome
 from ..limits import MAX_FILE_BYTES, MAX_POPULATION
 from . import fields, formula, picbreeder, png_text
-from .files import PathLike, prepare_folder, write_text
+from .files import PathLike, prepare_folder, typed_path
+from .transaction import Transaction
 
 FORMAT = 1
 GENOME_SUFFIX = ".genome.json"
@@ -34,14 +35,12 @@ def loads(text: str | bytes) -> Genome:
 
 
 def save(genome: Genome, path: PathLike) -> None:
-    _write(Path(path), dumps(genome))
+    _write(path, dumps(genome))
 
 
 def save_population(genomes: Sequence[Genome], path: PathLike) -> None:
     population = [_data(genome) for genome in genomes]
-    _write(
-        Path(path), _compact({"format": FORMAT, "kind": genomes[0].kind, "population": population})
-    )
+    _write(path, _compact({"format": FORMAT, "kind": genomes[0].kind, "population": population}))
 
 
 def load(path: PathLike) -> Genome:
@@ -53,7 +52,7 @@ def load(path: PathLike) -> Genome:
 
 def load_all(path: PathLike) -> list[Genome]:
     """As `load`, but a population file is welcome too."""
-    path = Path(path)
+    path = typed_path(path)
     with blame(path):
         if path.suffix.lower() == ".png":
             text = png_text.read_text(path, png_text.GENOME_KEY)
@@ -88,11 +87,12 @@ def _compact(document: dict[str, Any]) -> str:
     return json.dumps(document, separators=(",", ":"), allow_nan=False)
 
 
-def _write(path: Path, text: str) -> None:
+def _write(given: PathLike, text: str) -> None:
+    path = typed_path(given)
     with blame(path):
         _check_length(text)  # Never write what could not be read back.
     prepare_folder(path.parent)
-    write_text(path, text + "\n")
+    Transaction().write(path, text + "\n")
 
 
 def _check_length(content: str | bytes) -> None:

@@ -1,35 +1,36 @@
-"""Never replace a file that another job wrote. Every file of a job carries the job's id."""
+"""Never replace a file unasked, unless it is just as the same job wrote it."""
 
+import hashlib
 import json
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from .. import VERSION
 from ..errors import InputError, blame
-from . import genome_file, png_text
+from . import stamps
+from .files import check_name
 
 
 def job_id(*description: object) -> str:
-    return genome_file.digest(json.dumps([VERSION, *description], sort_keys=True))
+    text = json.dumps([VERSION, *description], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-def written_by(job: str, path: Path) -> bool:
-    try:
-        if path.suffix == ".png":
-            return png_text.read_text(path, png_text.JOB_KEY) == job.encode()
-        with path.open("rb") as file:  # JSON and EXR files have it near their start.
-            return job.encode() in file.read(2048)
-    except (OSError, InputError):
-        return False
+def require_own(job: str, path: Path) -> None:
+    if not stamps.names(job, path):
+        raise InputError("exists and is not from this job; use another folder, or overwrite")
+    if not stamps.is_intact(job, path):
+        raise InputError("was changed after Evoloom wrote it; use another folder, or overwrite")
 
 
 def still_to_write(
     paths: Iterable[Path], job: str, overwrite: bool, inputs: Collection[Path] = ()
 ) -> set[Path]:
-    """Refuse if any of the paths holds an input or, unless asked, somebody else's file."""
+    """Refuse if any of the paths holds an input or, unless asked, somebody else's work."""
     missing = set()
     for path in paths:
         with blame(path):
+            check_name(path)
             if not path.exists():
                 missing.add(path)
             elif path.is_dir():
@@ -40,8 +41,6 @@ def still_to_write(
                 )
             elif overwrite:
                 missing.add(path)
-            elif not written_by(job, path):
-                raise InputError(
-                    "exists and is not from this job; use another folder, or overwrite"
-                )
+            else:
+                require_own(job, path)
     return missing
