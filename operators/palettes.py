@@ -33,12 +33,15 @@ class EVOLOOM_OT_palette_from_photo(Operator):
 
 
 class EVOLOOM_OT_palette_from_codes(Operator):
-    """Color the candidate with typed hex codes, and with those alone"""
+    """Color the candidate with typed color codes, and with those alone"""
 
     bl_idname = "evoloom.palette_from_codes"
     bl_label = "Colors from Codes"
 
-    codes: StringProperty(name="Colors", description="Such as #2b0a3d #7a1fa2 #19d3a2 #f5ff90")
+    codes: StringProperty(
+        name="Colors",
+        description="Such as #2b0a3d #19d3a2, or 255, 128, 100, or rgb(), hsl() or a Coolors link",
+    )
 
     def invoke(self, context: Context, event: Event) -> Status:
         return set(context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Use"))
