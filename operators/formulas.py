@@ -14,7 +14,7 @@ class EVOLOOM_OT_add_formula(Operator):
 
     formula: StringProperty(
         name="Formula",
-        description="A function of x and y, which run from -1 to 1",
+        description="A function of x and y, which run from -1 to 1, such as sin(10(x^2 + y^2))",
         default="cos(x) + (x * y)",
     )
 

@@ -46,9 +46,27 @@ FUNCTIONS = {
     "exp": np.exp,
     "tanh": np.tanh,
     "pow": power,
+    "tan": np.tan,
+    "mod": lambda a, b: np.where(b == 0, 0, a - np.floor(a / b) * b),
+    "sign": np.sign,
+    "log": lambda x: np.where(x > 0, np.log(x), 0),
     "clamp": lambda x: np.clip(x, 0, 1),
     "ramp": ramp,
     "layers": layers,
+}
+
+
+def smoothstep(low, high, value):
+    share = np.clip(FUNCTIONS["div"](value - low, high - low), 0, 1)
+    return share * share * (3 - 2 * share)
+
+
+TREE_FUNCTIONS = FUNCTIONS | {
+    "gaussian": lambda v: np.exp(-v * v),
+    "step": lambda edge, v: (v >= edge).astype(v.dtype),
+    "mix": lambda a, b, share: a * (1 - share) + b * share,
+    "clamp": lambda v, low, high: np.minimum(np.maximum(v, low), high),
+    "smoothstep": smoothstep,
 }
 
 
@@ -81,11 +99,10 @@ def art_picture(tree, side, dtype=np.float64):
     axis = ((np.arange(side) + 0.5) * 2 / side - 1).astype(dtype)
     x, y = np.meshgrid(axis, -axis)
     terminals = {"x": x, "y": y, "z": 0 * x, "radius": np.hypot(x, y), "angle": np.arctan2(y, x)}
-    functions = FUNCTIONS | {"gaussian": lambda v: np.exp(-v * v)}
     stack = []
     for token in reversed(tree):
         if ARITY.get(token):
-            stack.append(functions[token](*[stack.pop() for _ in range(ARITY[token])]))
+            stack.append(TREE_FUNCTIONS[token](*[stack.pop() for _ in range(ARITY[token])]))
         else:
             stack.append(terminals[token] if token in terminals else np.full_like(x, token))
     return finite(np.stack([(np.sin(stack[0] * k * np.pi / 2) + 1) / 2 for k in (1, 2, 3)], -1))

@@ -38,9 +38,13 @@ def test_operation_matches_reference(operation):
     points = np.hstack([np.array(list(special)).T, random]).astype(np.float32)
     graph = Graph(operation.arity)
     outputs = [graph.apply(operation.name, *graph.inputs)]
-    expected = reference.evaluate(outputs, points)
+    # Which side of a jump 3 mod 0.001 lies on depends on the precision, and Blender's is float32.
+    precision = np.float32 if operation.name == "mod" else np.float64
+    found, expected = evaluate(outputs, points), reference.evaluate(outputs, points, precision)
+    if operation.name == "tan":  # Near a pole, one rounding of the angle is a large error.
+        found, expected = np.arctan(found), np.arctan(expected)
     tolerance = 4e-6 if operation.name in ("pow", "multiply_add") else 1e-6
-    np.testing.assert_allclose(evaluate(outputs, points), expected, rtol=tolerance, atol=tolerance)
+    np.testing.assert_allclose(found, expected, rtol=tolerance, atol=tolerance)
 
 
 def test_a_cpu_without_wide_vectors_gets_the_same_values():

@@ -16,22 +16,24 @@ from evoloom.evo_core import (
     to_formula,
 )
 from evoloom.evo_core.formats import genome_file
+from evoloom.evo_core.genomes.tree import ARITY
 from evoloom.evo_core.kinds import KINDS
 from evoloom.evo_core.kinds.art import Art
-from evoloom.evo_core.steering import SYMBOLS, ArtStyle
+from evoloom.evo_core.steering import ArtStyle
 
 EXAMPLE = ("add", "cos", "x", "mul", "x", "y")
 
 
 def names(arity):
-    return st.sampled_from([name for name, symbol in SYMBOLS.items() if symbol.arity == arity])
+    return st.sampled_from([name for name, count in ARITY.items() if count == arity])
 
 
 trees = st.recursive(
-    st.tuples(st.sampled_from("xy") | names(0) | st.floats(-1e30, 1e30)),
+    st.tuples(names(0) | st.floats(-1e30, 1e30) | st.sampled_from([np.pi, np.e])),
     lambda inner: (
         st.builds(lambda f, a: (f, *a), names(1), inner)
         | st.builds(lambda f, a, b: (f, *a, *b), names(2), inner, inner)
+        | st.builds(lambda f, a, b, c: (f, *a, *b, *c), names(3), inner, inner, inner)
     ),
 )
 
@@ -63,10 +65,8 @@ def test_formulas_as_people_type_them(text, tree):
         ("x + cso(y)", r"unknown name 'cso' \(column 5\)"),
         ("x +\n(y", r"never closed \(line 2, column 1\)"),
         ("x)", "closes nothing"),
-        ("2x", "missing before 'x'"),
-        ("x(y)", "missing after 'x'"),
         ("sin x", "in parentheses"),
-        ("min(x)", "two arguments"),
+        ("min(x)", "two or more arguments"),
         ("sin(0,5)", "decimals take a point"),
         ("x * * y", "expected a value"),
         ("x % y", "unexpected '%'"),
@@ -94,9 +94,7 @@ def test_the_deepest_tree_survives_as_a_formula(tree):
 
 
 @settings(max_examples=500)
-@given(
-    st.lists(st.sampled_from(["x", "1", "sin(", "min(", "(", ")", ",", "+", "-", "^", " ", "é"]))
-)
+@given(st.lists(st.sampled_from([*"x1e(),+-/^;= é", "sin(", "min(", "log(", "clamp(", "z="])))
 def test_any_text_is_a_tree_or_a_clear_error(words):
     try:
         genome = parse_formula("".join(words))
@@ -141,7 +139,7 @@ GOOD = genome_file.dumps(Art(EXAMPLE))
         ("a.json", '{"name": "other"}', "not an Evoloom genome"),
         ("a.json", "\x89PNG\xff", "not an Evoloom genome"),
         ("a.json", "[" * 100_000, "not an Evoloom genome"),
-        ("a.json", GOOD.replace('"format":1', '"format":2'), "format 2 needs a newer Evoloom"),
+        ("a.json", GOOD.replace('"format":1', '"format":3'), "format 3 needs a newer Evoloom"),
         ("a.json", GOOD.replace('"art"', '"tree"'), "unknown kind 'tree'"),
         ("a.json", GOOD.replace('"cos"', '"cosh"'), "unknown node, 'cosh'"),
         ("a.json", GOOD.replace(',"y"', ""), "ends before"),

@@ -35,6 +35,10 @@ def cosine(x: Lanes) -> Lanes:
     return _sine_of_half_turns(x.multiply_add(1 / math.pi, 0.5))
 
 
+def tangent(x: Lanes) -> Lanes:
+    return divide(sine(x), cosine(x))
+
+
 def arctangent2(y: Lanes, x: Lanes) -> Lanes:
     slope = divide(abs(y).minimum(abs(x)), abs(y).maximum(abs(x)))
     angle = slope * (slope * slope).polynomial(_ARCTANGENT)
@@ -45,6 +49,14 @@ def arctangent2(y: Lanes, x: Lanes) -> Lanes:
 
 def divide(a: Lanes, b: Lanes) -> Lanes:
     return b.equals(0.0).choose(0.0, a / b)
+
+
+def floored_modulo(a: Lanes, b: Lanes) -> Lanes:
+    return b.equals(0.0).choose(0.0, a - (a / b).floor() * b)
+
+
+def sign(x: Lanes) -> Lanes:
+    return (x > 0.0).choose(1.0, (x < 0.0).choose(-1.0, 0.0))
 
 
 def square_root(x: Lanes) -> Lanes:
@@ -64,6 +76,10 @@ def log2(x: Lanes) -> Lanes:
     ratio = (mantissa - 1.0) / (mantissa + 1.0)
     half_logarithm = ratio * (ratio * ratio).polynomial(_ATANH)
     return half_logarithm.multiply_add(2 / math.log(2), ((biased >> 23) - 127).signed())
+
+
+def logarithm(x: Lanes) -> Lanes:
+    return (x > 0.0).choose(log2(x) * math.log(2), 0.0)
 
 
 def exponential(x: Lanes) -> Lanes:

@@ -3,6 +3,7 @@
 An operation means what its node means, and stored genomes rely on that. A new meaning is a new row.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -19,7 +20,7 @@ class Node:
     settings: tuple[tuple[str, object], ...] = ()
     # The socket of each operand, if they are not simply the first few. "Vector" takes three.
     inputs: tuple[str, ...] = ()
-    fixed_inputs: tuple[tuple[str, float], ...] = ()
+    fixed_inputs: tuple[tuple[str | int, float], ...] = ()
     # Each result's socket, with how many of its axes count, or 0 for a plain number.
     outputs: tuple[tuple[str | int, int], ...] = ((0, 0),)
     # The first Blender in which it gives these values.
@@ -55,6 +56,9 @@ def _voronoi(feature: str, *outputs: tuple[str, int]) -> Node:
 
 
 _UNSCALED = (("Scale", 1.0),)
+_NATURAL_LOGARITHM = Node(
+    "ShaderNodeMath", (("operation", "LOGARITHM"),), fixed_inputs=((1, math.e),)
+)
 _NOISE = Node(
     "ShaderNodeTexNoise", (("normalize", False),), ("Vector", "Detail", "Roughness"), _UNSCALED
 )
@@ -78,6 +82,10 @@ OPERATIONS = (
     _math("exp", 1, elementary.exponential, "EXPONENT", short=False),
     _math("tanh", 1, elementary.tanh, "TANH", short=False),
     _math("pow", 2, elementary.power, "POWER", short=False),
+    _math("tan", 1, elementary.tangent, "TANGENT", short=False),
+    _math("mod", 2, elementary.floored_modulo, "FLOORED_MODULO", short=False),
+    _math("sign", 1, elementary.sign, "SIGN", short=False),
+    Operation("log", 1, elementary.logarithm, _NATURAL_LOGARITHM),
     Operation("clamp", 1, Lanes.clamp, Node("ShaderNodeClamp"), short=True),
     Operation(
         "ramp",

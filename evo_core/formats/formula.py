@@ -12,19 +12,35 @@ from ..limits import MAX_FILE_BYTES, MAX_NODES
 _INFIX = {"+": "add", "-": "sub", "*": "mul", "/": "div", "^": "pow", "**": "pow"}
 _NEGATE = "negate"
 _PRECEDENCE = {"add": 1, "sub": 1, "mul": 2, "div": 2, _NEGATE: 3, "pow": 4}
-_ALIASES: dict[str, Token] = {"r": "radius", "pi": math.pi, "gauss": "gaussian", "frac": "fract"}
+_CONSTANTS = {"pi": math.pi, "e": math.e}
+_ALIASES: dict[str, Token] = {
+    "r": "radius", "gauss": "gaussian", "frac": "fract", "ln": "log", "lerp": "mix",
+    "\N{GREEK SMALL LETTER PI}": math.pi, **_CONSTANTS,
+}  # fmt: skip
+_KNOWN_NAMES = ", ".join(sorted(map(str, [*ARITY, *_CONSTANTS])))
+# How many arguments a function takes. `_Parser._call` rewrites the counts that a tree lacks.
+_ARGUMENTS = {name: ("one", "two", "three")[arity - 1] for name, arity in ARITY.items() if arity}
+_ARGUMENTS |= dict.fromkeys(("min", "max"), "two or more")
+_ARGUMENTS |= {"log": "one or two", "clamp": "one or three"}
 # What word processors and web pages put in place of plain signs.
 _TYPOGRAPHY = str.maketrans(
     {"\N{MINUS SIGN}": "-", "\N{EN DASH}": "-", "\N{MULTIPLICATION SIGN}": "*"}
-    | {"\N{MIDDLE DOT}": "*", "\N{DIVISION SIGN}": "/", "\N{GREEK SMALL LETTER PI}": "pi"}
+    | {"\N{MIDDLE DOT}": "*", "\N{DIVISION SIGN}": "/"}
     | {"\N{SUPERSCRIPT TWO}": "^2", "\N{SUPERSCRIPT THREE}": "^3"}
     | {"\N{ZERO WIDTH NO-BREAK SPACE}": " ", "\N{ZERO WIDTH SPACE}": " "}
 )
 _WORDS = re.compile(
     r"#[^\r\n]*|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]+)?)"
-    r"|(?P<name>[a-z_][a-z_0-9]*)(?P<call>\s*\()?|\*\*|\S",
+    # A run of axes, such as `xy`, is a name for each letter.
+    r"|(?P<name>\N{GREEK SMALL LETTER PI}|[xyz](?=[xyz]{1,8}\b)|[a-z_][a-z_0-9]*)|\*\*|\S",
     re.IGNORECASE,
 )
+# `z =` or `f(x, y) =`, after any comments.
+_LEFT_SIDE = re.compile(
+    r"(?:\s|#[^\r\n]*)*+[fz]\s*+(?:\(\s*x\s*,\s*y\s*(?:,\s*z\s*)?\)\s*)?=", re.IGNORECASE
+)
+_DECIMAL_COMMA = re.compile(r"[0-9],[0-9]")
+_DECIMAL_ADVICE = "decimals take a point, as in 0.5"
 
 # A parsed value: its root, then its arguments.
 _Node = tuple[Token, tuple["_Node", ...]]
@@ -35,17 +51,20 @@ class _Bracket:
     function: str | None
     word: re.Match[str]
     arguments: int = 1
+    # A comma between two digits, which may have been meant as a decimal point.
+    doubtful_comma: re.Match[str] | None = None
 
 
 def parse(text: str) -> Tree:
     if len(text) > MAX_FILE_BYTES:
         raise InputError(f"the formula is longer than {MAX_FILE_BYTES:,} characters")
-    parser = _Parser()
-    for count, word in enumerate(_WORDS.finditer(text.translate(_TYPOGRAPHY))):
+    parser, text = _Parser(), text.translate(_TYPOGRAPHY)
+    left_side = _LEFT_SIDE.match(text)
+    for count, word in enumerate(_WORDS.finditer(text, left_side.end() if left_side else 0)):
         if count > 4 * MAX_NODES or parser.nodes > MAX_NODES:
             raise InputError(f"the formula has more than {MAX_NODES:,} nodes")
         if not word[0].startswith("#"):
-            (parser.take_value if parser.wants_value else parser.take_operator)(word)
+            parser.take(word)
     tokens, waiting = [], [parser.finish()]
     while waiting:
         token, arguments = waiting.pop()
@@ -54,15 +73,23 @@ def parse(text: str) -> Tree:
     return checked(tokens)
 
 
-def _fault(word: re.Match[str], cause: str) -> InputError:
+def _fault(word: re.Match[str], cause: str, advice: str = "") -> InputError:
     lines = re.split(r"\r\n?|\n", word.string[: word.start()])
     line = f"line {len(lines)}, " if len(lines) > 1 else ""
-    return InputError(f"{cause} ({line}column {len(lines[-1]) + 1})")
+    return InputError(f"{cause} ({line}column {len(lines[-1]) + 1}){advice and '; '}{advice}")
 
 
 def _shown(word: re.Match[str]) -> str:
-    text = word["name"] or word[0]
+    text = word[0]
     return repr(text[:30]) if text.isascii() else unicodedata.name(text[0], "a stray sign").lower()
+
+
+def _token(word: re.Match[str]) -> Token:
+    name = word[0].lower()
+    token = float(name) if word["number"] else _ALIASES.get(name, name)
+    if isinstance(token, str) and token not in ARITY:
+        raise _fault(word, f"unknown name {_shown(word)}", f"the names are {_KNOWN_NAMES}")
+    return token
 
 
 class _Parser:
@@ -73,63 +100,119 @@ class _Parser:
         self.pending: list[str | _Bracket] = []
         self.wants_value = True
         self.nodes = 0
+        self.previous: re.Match[str] | None = None
+        # A function whose name has been read, but not yet its parenthesis.
+        self.named: _Bracket | None = None
 
-    def take_value(self, word: re.Match[str]) -> None:
-        name = (word["name"] or "").lower()
-        token = float(word[0]) if word["number"] else _ALIASES.get(name, name)
-        if word[0] == "(":
-            self.pending.append(_Bracket(None, word))
-        elif word[0] == "-":
-            self.pending.append(_NEGATE)
-        elif word[0] == "+":
-            pass
-        elif token == "":
-            raise _fault(word, f"expected a value, not {_shown(word)}")
-        elif isinstance(token, str) and token not in ARITY:
-            raise _fault(word, f"unknown name {_shown(word)}")
-        elif ARITY.get(token):
-            if not word["call"]:
-                raise _fault(word, f"{name} needs its argument in parentheses")
-            self.pending.append(_Bracket(str(token), word))
-        elif word["call"]:
-            raise _fault(word, f"an operator such as * is missing after {_shown(word)}")
+    def take(self, word: re.Match[str]) -> None:
+        if self.named:
+            self._open_call(self.named, word[0])
+        elif self.previous and self.previous[0] == ";" and word[0] != ";":
+            raise _fault(word, "only one formula can be read, and ';' has ended it")
+        elif self.wants_value:
+            self._take_value(word)
         else:
-            self._build(token, 0)
-            self.wants_value = False
-
-    def take_operator(self, word: re.Match[str]) -> None:
-        if word[0] in _INFIX:
-            name = _INFIX[word[0]]
-            self._reduce(_PRECEDENCE[name] + (name == "pow"))  # Powers group from the right.
-            self.pending.append(name)
-            self.wants_value = True
-        elif word[0] == ",":
-            bracket = self._open_bracket()
-            if bracket is None or bracket.arguments >= ARITY.get(bracket.function or "", 1):
-                raise _fault(word, "unexpected ','; decimals take a point, as in 0.5")
-            bracket.arguments += 1
-            self.wants_value = True
-        elif word[0] == ")":
-            bracket = self._open_bracket()
-            if bracket is None:
-                raise _fault(word, "this ')' closes nothing")
-            self.pending.pop()
-            if bracket.function:
-                if bracket.arguments != ARITY[bracket.function]:
-                    raise _fault(bracket.word, f"{bracket.function} takes two arguments")
-                self._build(bracket.function, bracket.arguments)
-        elif word.lastgroup or word[0] == "(":
-            raise _fault(word, f"an operator such as * is missing before {_shown(word)}")
-        else:
-            raise _fault(word, f"unexpected {_shown(word)}")
+            self._take_operator(word)
+        self.previous = word
 
     def finish(self) -> _Node:
+        if self.named:
+            self._open_call(self.named, "")
         if self.wants_value:
             started = self.values or self.pending
             raise InputError("the formula ends too soon" if started else "the formula is empty")
         if bracket := self._open_bracket():
             raise _fault(bracket.word, "this '(' is never closed")
         return self.values[0]
+
+    def _open_call(self, call: _Bracket, next_word: str) -> None:
+        if next_word != "(":
+            raise _fault(call.word, f"{call.function} needs its argument in parentheses")
+        self.pending.append(call)
+        self.named = None
+
+    def _take_value(self, word: re.Match[str]) -> None:
+        if word[0] == "(":
+            self.pending.append(_Bracket(None, word))
+        elif word[0] == "-":
+            self.pending.append(_NEGATE)
+        elif word.lastgroup:
+            token = _token(word)
+            if ARITY.get(token):
+                self.named = _Bracket(str(token), word)
+            else:
+                self._build(token, 0)
+                self.wants_value = False
+        elif word[0] != "+":
+            raise _fault(word, f"expected a value, not {_shown(word)}")
+
+    def _take_operator(self, word: re.Match[str]) -> None:
+        if word[0] in _INFIX:
+            self._push_operator(_INFIX[word[0]])
+        elif word[0] == ",":
+            self._next_argument(word)
+        elif word[0] == ")":
+            bracket = self._open_bracket()
+            if bracket is None:
+                raise _fault(word, "this ')' closes nothing")
+            self.pending.pop()
+            if bracket.function:
+                self._call(bracket.function, bracket)
+        elif word.lastgroup or word[0] == "(":
+            self._multiply_implicitly(word)
+        elif word[0] == "=":
+            raise _fault(word, "unexpected '='", "a formula may begin with z = or f(x, y) =")
+        elif word[0] != ";":
+            raise _fault(word, f"unexpected {_shown(word)}")
+
+    def _push_operator(self, name: str) -> None:
+        self._reduce(_PRECEDENCE[name] + (name == "pow"))  # Powers group from the right.
+        self.pending.append(name)
+        self.wants_value = True
+
+    def _multiply_implicitly(self, word: re.Match[str]) -> None:
+        assert self.previous
+        gap = word.string[self.previous.end() : word.start()]
+        # `1 000` is no product, and neither are two formulas on two lines.
+        if word["number"] or "\n" in gap or "\r" in gap:
+            raise _fault(word, f"an operator such as * is missing before {_shown(word)}")
+        if word["name"]:
+            _token(word)  # An unknown name is the more useful thing to be told.
+        self._reduce(_PRECEDENCE[_NEGATE])
+        if self.pending[-1:] == ["div"]:
+            cause = f"it is unclear whether {_shown(word)} is part of the divisor"
+            raise _fault(word, cause, "use parentheses, as in (1/2)x or 1/(2x)")
+        self._push_operator("mul")
+        self._take_value(word)
+
+    def _next_argument(self, comma: re.Match[str]) -> None:
+        bracket = self._open_bracket()
+        if bracket is None or bracket.function is None:
+            raise _fault(comma, "unexpected ','", _DECIMAL_ADVICE)
+        if _DECIMAL_COMMA.match(comma.string, comma.start() - 1):
+            bracket.doubtful_comma = comma
+        bracket.arguments += 1
+        self.wants_value = True
+
+    def _call(self, name: str, bracket: _Bracket) -> None:
+        count = bracket.arguments
+        if count == ARITY[name]:
+            self._build(name, count)
+        elif count > ARITY[name] and bracket.doubtful_comma:
+            advice = f"{_DECIMAL_ADVICE}, and arguments a space, as in 0, 5"
+            raise _fault(bracket.doubtful_comma, "this ',' stands between two digits", advice)
+        elif name in ("min", "max") and count > 2:
+            for _ in range(count - 1):
+                self._build(name, 2)
+        elif name == "log" and count == 2:
+            self.values[-2:] = [("log", (each,)) for each in self.values[-2:]]
+            self._build("div", 2)
+        elif name == "clamp" and count == 1:
+            self.values += [(0.0, ()), (1.0, ())]
+            self._build(name, 3)
+        else:
+            plural = "" if _ARGUMENTS[name] == "one" else "s"
+            raise _fault(bracket.word, f"{name} takes {_ARGUMENTS[name]} argument{plural}")
 
     def _open_bracket(self) -> _Bracket | None:
         self._reduce(0)
@@ -157,6 +240,7 @@ class _Parser:
 
 
 _SIGNS = {"add": " + ", "sub": " - ", "mul": " * ", "div": " / "}
+_CONSTANT_NAMES = {number: name for name, number in _CONSTANTS.items()}
 
 
 def write(tree: Tree) -> str:
@@ -173,16 +257,19 @@ def write(tree: Tree) -> str:
         index, floor = item
         token = tree[index]
         if not isinstance(token, str):
-            parts.append(repr(token).removesuffix(".0"))
+            parts.append(_CONSTANT_NAMES.get(token) or repr(token).removesuffix(".0"))
         elif token in _SIGNS:
             level = _PRECEDENCE[token]
             before, after = ("(", ")") if level < floor else ("", "")
             second = index + 1 + sizes[index + 1]
             waiting += [after, (second, level + 1), _SIGNS[token], (index + 1, level), before]
-        elif ARITY[token] == 2:
-            waiting += [")", (index + 1 + sizes[index + 1], 0), ", ", (index + 1, 0), f"{token}("]
-        elif ARITY[token] == 1:
-            waiting += [")", (index + 1, 0), f"{token}("]
+        elif ARITY[token]:
+            starts = [index + 1]
+            while len(starts) < ARITY[token]:
+                starts.append(starts[-1] + sizes[starts[-1]])
+            waiting.append(")")
+            for start in reversed(starts):
+                waiting += [(start, 0), f"{token}(" if start == index + 1 else ", "]
         else:
             parts.append(token)
     return "".join(parts)

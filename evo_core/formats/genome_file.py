@@ -14,14 +14,14 @@ from ..limits import MAX_FILE_BYTES, MAX_POPULATION
 from . import fields, formula, picbreeder, png_text
 from .files import PathLike, prepare_folder, write_text
 
-FORMAT = 1
+NEWEST_FORMAT = 2
 GENOME_SUFFIX = ".genome.json"
 POPULATION_SUFFIX = ".population.json"
 
 
 def dumps(genome: Genome, **notes: str) -> str:
     """`notes` are extra keys, which readers ignore."""
-    return _compact({"format": FORMAT, "kind": genome.kind, **notes, "genome": _data(genome)})
+    return _compact({**_header([genome]), **notes, "genome": _data(genome)})
 
 
 def digest(text: str) -> str:
@@ -39,9 +39,7 @@ def save(genome: Genome, path: PathLike) -> None:
 
 def save_population(genomes: Sequence[Genome], path: PathLike) -> None:
     population = [_data(genome) for genome in genomes]
-    _write(
-        Path(path), _compact({"format": FORMAT, "kind": genomes[0].kind, "population": population})
-    )
+    _write(Path(path), _compact({**_header(genomes), "population": population}))
 
 
 def load(path: PathLike) -> Genome:
@@ -78,6 +76,12 @@ def stem(path: PathLike) -> str:
     """The file's name less `.genome.json` or its last suffix."""
     name = Path(path).name
     return name[: -len(GENOME_SUFFIX)] if name.lower().endswith(GENOME_SUFFIX) else Path(name).stem
+
+
+def _header(genomes: Sequence[Genome]) -> dict[str, Any]:
+    """The oldest format that serves, so that a genome keeps its text, and with that its name."""
+    version = max(get_kind(genome.kind).file_format(genome) for genome in genomes)
+    return {"format": version, "kind": genomes[0].kind}
 
 
 def _data(genome: Genome) -> dict[str, Any]:
@@ -126,8 +130,10 @@ def _loads_all(text: str | bytes) -> list[Genome]:
     if not isinstance(document, dict) or not {"format", "kind"} <= document.keys():
         raise InputError("this is not an Evoloom genome file")
     version = fields.field(document, "format", int)
-    if version > FORMAT:
-        raise InputError(f"format {version} needs a newer Evoloom; this one reads format {FORMAT}")
+    if version > NEWEST_FORMAT:
+        raise InputError(
+            f"format {version} needs a newer Evoloom; this one reads up to format {NEWEST_FORMAT}"
+        )
     if version < 1:
         raise InputError(f"there is no format {version}")
     kind = get_kind(fields.plain(fields.field(document, "kind", str)))

@@ -1,6 +1,6 @@
 """Function trees as flat tuples in prefix order, so that a subtree is a slice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..errors import InputError
 from ..field.graph import Value
@@ -14,6 +14,12 @@ Tree = tuple[Token, ...]
 
 ARITY: dict[Token, int] = {name: each.arity for name, each in SYMBOLS.items()}
 ARITY.update({"x": 0, "y": 0})
+# These come only from formulas, and need format 2. Breeding passes them on, but never draws them.
+FORMULA_FUNCTIONS: dict[Token, int] = {
+    "exp": 1, "log": 1, "tan": 1, "sign": 1, "atan2": 2, "mod": 2, "step": 2,
+    "mix": 3, "clamp": 3, "smoothstep": 3,
+}  # fmt: skip
+ARITY.update(FORMULA_FUNCTIONS)
 MAX_CONSTANT = 3e38
 
 
@@ -43,11 +49,23 @@ def checked(tokens: Sequence[object]) -> Tree:
 def subtree_sizes(tree: Tree) -> list[int]:
     sizes = [1] * len(tree)
     for index in range(len(tree) - 1, -1, -1):
-        arity = ARITY.get(tree[index])
-        if arity:
-            first = sizes[index + 1]
-            sizes[index] = 1 + first + (sizes[index + 1 + first] if arity == 2 else 0)
+        for _ in range(ARITY.get(tree[index], 0)):
+            sizes[index] += sizes[index + sizes[index]]
     return sizes
+
+
+def _smoothstep(low: Value, high: Value, value: Value) -> Value:
+    return ((value - low) / (high - low)).smoothstep(0.0, 1.0)
+
+
+# Functions that are made of several operations. Their arguments are in GLSL's order.
+_COMPOSITES: dict[str, Callable[..., Value]] = {
+    "gaussian": lambda value: (-(value * value)).apply("exp"),
+    "step": lambda edge, value: 1.0 - value.below(edge),
+    "mix": lambda first, second, share: share.mix(first, second),
+    "clamp": lambda value, low, high: value.max(low).min(high),
+    "smoothstep": _smoothstep,
+}
 
 
 def lower(tree: Tree, x: Value, y: Value, z: Value) -> Value:
@@ -64,13 +82,12 @@ def lower(tree: Tree, x: Value, y: Value, z: Value) -> Value:
     for token in reversed(tree):
         if not isinstance(token, str):
             push(graph.constant(token))
+        elif token in _COMPOSITES:
+            push(_COMPOSITES[token](*(Value(graph, pop()) for _ in range(ARITY[token]))).index)
         elif ARITY[token] == 2:
             push(node((CODES[token], pop(), pop())))
         elif token in terminals:
             push(terminals[token].index)
-        elif token == "gaussian":
-            value = Value(graph, pop())
-            push((-(value * value)).apply("exp").index)
         else:
             push(node((CODES[token], pop())))
     return Value(graph, pop())

@@ -47,7 +47,7 @@ class Grower:
     def __init__(self, rng: Rng, functions: frozenset[str]) -> None:
         self.rng = rng
         self.functions = functions
-        self.by_arity = [sorted(f for f in functions if ARITY[f] == arity) for arity in range(3)]
+        self.by_arity = [sorted(f for f in functions if ARITY[f] == arity) for arity in range(4)]
         self.by_arity[0] += ["x", "y"]
         if not self.by_arity[2]:
             raise InputError("switch on a function of two values, such as Add or Multiply")

@@ -14,7 +14,7 @@ from ..field.graph import Graph, Value
 from ..field.tape import compile_tape
 from ..formats import fields
 from ..genomes import tree_variation
-from ..genomes.tree import Tree, checked, lower
+from ..genomes.tree import FORMULA_FUNCTIONS, Tree, checked, lower
 from ..genomes.tree_growth import Grower, call
 from ..steering import MAX_FREQUENCY, MAX_RELIEF, MAX_SLICE, ArtStyle, Steering
 from .pictures import PROBE, PictureKind
@@ -94,6 +94,9 @@ class ArtKind(PictureKind[Art]):
 
     def to_data(self, genome: Art) -> dict[str, Any]:
         return {"style": asdict(genome.style), "tree": genome.tree}
+
+    def file_format(self, genome: Art) -> int:
+        return 1 if FORMULA_FUNCTIONS.keys().isdisjoint(genome.tree) else 2
 
     def from_data(self, data: dict[str, Any]) -> Art:
         style = fields.field(data, "style", dict)

@@ -109,6 +109,10 @@ class Kind(ABC, Generic[G]):
     def from_data(self, data: dict[str, Any]) -> G:
         """Check everything, and raise InputError on the first fault."""
 
+    def file_format(self, genome: G) -> int:
+        """The oldest format of genome file that can hold it."""
+        return 1
+
     def warm_up(self, genome: G) -> None:
         """Compile the kernels that its picture does not need."""
 

@@ -165,6 +165,9 @@ class ShipKind(ModelKind[Ship]):
         stored = {"kind": skin.kind, "genome": get_kind(skin.kind).to_data(skin)}
         return data | {"livery": genome.livery._asdict() | {"skin": stored}}
 
+    def file_format(self, genome: Ship) -> int:
+        return get_kind(genome.livery.skin.kind).file_format(genome.livery.skin)
+
     def from_data(self, data: dict[str, Any]) -> Ship:
         hull, wings, fittings = (_section(data, name) for name in variation.GENES)
         livery = fields.field(data, "livery", dict)
