@@ -103,7 +103,9 @@ def run(
         sizes.append(options.working_size(width, height))
         return sizes[0]
 
-    readers = [photos.read_image(image, sizing) for image in (settings.photo, mask) if image]
+    readers = [photos.read_image(settings.photo, sizing)]
+    if mask:
+        readers.append(photos.read_image(mask, sizing, is_mask=True))
     start = stored(scene) if continues else None
     return _steps(scene.session_uid, readers, options, seed, start, is_stopped)
 

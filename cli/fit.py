@@ -95,7 +95,9 @@ def run(options: Namespace) -> None:
     }
     settings = FitOptions(**(start.like() if start else {}) | chosen)
     photo = finish(photos.read_file(options.image, settings.working_size))
-    mask = finish(photos.read_file(options.mask, photo.same_size)).pixels if options.mask else None
+    mask = None
+    if options.mask:
+        mask = finish(photos.read_file(options.mask, photo.same_size, is_mask=True)).pixels
     with blame(options.image):
         fit = Fit(
             photo, settings, np.random.default_rng(options.seed), mask, start, options.threads
