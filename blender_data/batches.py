@@ -18,7 +18,7 @@ from ..evo_core.geometry.model import Detail
 from ..evo_core.jobs import Job, finish, stage
 from ..evo_core.kinds.base import Genome
 from ..evo_core.steering import ArtStyle, Steering
-from . import image_files
+from . import bundled
 from .exports import Output
 from .item_files import ItemFolder
 
@@ -122,7 +122,7 @@ def run(
 
     The first crew writes the items. The second writes the sheets, and must see the folder.
     """
-    image_files.open_image_io()
+    bundled.open_image_io()
     folder = ItemFolder(path.absolute(), batch.output, Transaction(batch.job, overwrite))
     example = batch.genome(0)
     firsts = range(0, count, _SHEET_ITEMS)

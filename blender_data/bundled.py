@@ -9,6 +9,10 @@ from typing import Any
 from ..evo_core.errors import InputError
 
 
+def open_image_io() -> Any:
+    return load("OpenImageIO", "python3-openimageio")
+
+
 def open_color_io() -> Any:
     return load("PyOpenColorIO", "python3-pyopencolorio")
 

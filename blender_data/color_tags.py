@@ -1,10 +1,10 @@
 """Find the color space that an image file says it is in."""
 
-import os
 import struct
 from pathlib import Path
 from typing import Any
 
+from ..evo_core.formats import png_text
 from . import color_spaces, icc_profiles
 from .color_spaces import CURVES, PRIMARIES, ToSrgb
 
@@ -62,14 +62,11 @@ def _from_png(chunks: dict[bytes, tuple[int, ...]]) -> ToSrgb:
 def _png_chunks(path: Path) -> dict[bytes, tuple[int, ...]]:
     """OpenImageIO passes over cHRM, and before Blender 5 over cICP."""
     chunks = {}
-    with path.open("rb") as file:
-        file.seek(8)
-        while len(header := file.read(8)) == 8 and header[4:] != b"IDAT":
-            length, tag = struct.unpack(">I4s", header)
-            after = file.tell() + length + 4
-            if tag in _PNG_CHUNKS and length == struct.calcsize(_PNG_CHUNKS[tag]):
-                chunks[tag] = struct.unpack(_PNG_CHUNKS[tag], file.read(length))
-            file.seek(after, os.SEEK_SET)
+    for tag, length, file in png_text.chunks(path):
+        if tag == b"IDAT":
+            break
+        if tag in _PNG_CHUNKS and length == struct.calcsize(_PNG_CHUNKS[tag]):
+            chunks[tag] = struct.unpack(_PNG_CHUNKS[tag], file.read(length))
     return chunks
 
 

@@ -10,7 +10,7 @@ from ..evo_core.formats.files import prepare_folder
 from ..evo_core.formats.transaction import Transaction
 from ..evo_core.jobs import Job, stage
 from ..evo_core.kinds.base import Genome
-from . import batches, image_files, lettering, reports
+from . import batches, bundled, lettering, reports
 from .exports import Output
 from .item_files import ItemFolder
 
@@ -36,7 +36,7 @@ def run(
         missing = ownership.still_to_write(files, job, overwrite, inputs)
         return missing | reports.still_to_write(path, [reports.CURVES], job, overwrite, inputs)
 
-    image_files.open_image_io()
+    bundled.open_image_io()
     still_to_write([search.start[0]] * search.count)  # Refuse now, and not after the search.
     prepare_folder(path)
     yield from stage(search.run(generations, threads), 0, 0.85)

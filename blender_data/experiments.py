@@ -21,7 +21,7 @@ from ..evo_core.lab import pictures
 from ..evo_core.lab.experiment import Experiment
 from ..evo_core.lab.parameters import MAX_YEARS
 from ..evo_core.lab.presets import Setup
-from . import figures, image_files, lettering, reports, scenes
+from . import bundled, figures, lettering, reports, scenes
 
 _MAX_YEAR_SECONDS = 0.1
 _latest: Experiment | None = None
@@ -79,7 +79,7 @@ def write(
     job = ownership.job_id("lab", scenario, {**values, "TimeLimit": until})
     others = [name for name in pictures.painters(experiment) if name not in ("scores", "genes")]
     names = [reports.CURVES, *(f"{name}.png" for name in others)]
-    image_files.open_image_io()
+    bundled.open_image_io()
     missing = reports.still_to_write(folder, names, job, overwrite, inputs)
     prepare_folder(folder)
     yield from stage(experiment.run(until), 0, 0.95)

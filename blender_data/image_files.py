@@ -1,13 +1,9 @@
 """Write image files with Blender's OpenImageIO, clear of its color management."""
 
-import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from functools import cache
-from importlib import machinery, util
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -17,11 +13,11 @@ from ..evo_core.errors import InputError, blame
 from ..evo_core.formats import png_text
 from ..evo_core.formats.transaction import Transaction
 from ..evo_core.jobs import Job, map_at_once
+from .bundled import open_image_io
+from .color_spaces import PRIMARIES
 
 SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".exr")
 _PIXELS_PER_STEP = 1 << 18
-# The x and y of red, green, blue and white.
-_REC709 = (0.64, 0.33, 0.3, 0.6, 0.15, 0.06, 0.3127, 0.329)
 
 # Some rows of a file, one array for each channel.
 Planes = Sequence[Floats]
@@ -37,39 +33,6 @@ class ImageFile:
     bits: int = 8
     notes: Mapping[str, str] = field(default_factory=dict)
     dpi: int | None = None
-
-
-@cache
-def open_image_io() -> Any:
-    """Call it on the main thread first."""
-    if not _load_without_bpy():
-        import bpy
-
-        bpy.utils.expose_bundled_modules()
-    try:
-        import OpenImageIO
-    except ImportError:
-        raise InputError(
-            "this Blender was built without OpenImageIO's Python module; install that "
-            "(python3-openimageio), or use Blender from blender.org"
-        ) from None
-    return OpenImageIO
-
-
-def _load_without_bpy() -> bool:
-    """Importing bpy takes half a second, which is most of a short command."""
-    package = (
-        util.find_spec("bpy") if sys.platform == "linux" and "bpy" not in sys.modules else None
-    )
-    if package is None or package.origin is None:
-        return False
-    bundled = Path(package.origin).parent.glob("*/python/lib/*/site-packages")
-    spec = machinery.PathFinder.find_spec("OpenImageIO", list(map(str, bundled)))
-    if spec is None or spec.loader is None:
-        return False
-    sys.modules[spec.name] = util.module_from_spec(spec)
-    spec.loader.exec_module(sys.modules[spec.name])
-    return True
 
 
 def check_suffix(path: Path) -> None:
@@ -153,7 +116,7 @@ class _Writer:
             for key, text in file.notes.items():
                 spec.attribute(key, text)
         elif self.is_exr and not file.is_data:
-            spec.attribute("chromaticities", "float[8]", _REC709)
+            spec.attribute("chromaticities", "float[8]", PRIMARIES["rec709"])
         elif suffix in (".jpg", ".jpeg"):
             spec.attribute("compression", "jpeg:95")
             spec.attribute("jpeg:subsampling", "4:4:4")

@@ -13,7 +13,7 @@ import numpy as np
 
 from ..evo_core.arrays import Floats
 from ..evo_core.evolution.charts import Canvas
-from .image_files import open_image_io
+from .bundled import open_image_io
 
 _FONT = 0
 _LETTERS = "".join(map(chr, range(32, 127)))

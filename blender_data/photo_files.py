@@ -11,8 +11,8 @@ from ..evo_core.arrays import Floats
 from ..evo_core.errors import InputError
 from ..evo_core.fitting.target import check_size
 from . import color_tags
+from .bundled import open_image_io
 from .color_spaces import ToSrgb
-from .image_files import open_image_io
 
 # In these, alpha is premultiplied unless the file says otherwise.
 _PREMULTIPLYING = ("openexr", "tiff", "heif")

@@ -9,7 +9,7 @@ from ..evo_core.formats.files import prepare_folder
 from ..evo_core.formats.transaction import Transaction
 from ..evo_core.jobs import Job, finish, map_in_steps, stage
 from ..evo_core.kinds.base import Genome
-from . import image_files
+from . import bundled, image_files
 
 # Up to this many pixels, a frame is short enough to be one step on one thread.
 _SMALL = 512 * 512
@@ -35,7 +35,7 @@ def write(
     )
     paths = [stem.with_name(f"{stem.name}_{number + 1:04}.png") for number in range(frames)]
     missing = ownership.still_to_write(paths, job, overwrite, inputs)
-    image_files.open_image_io()
+    bundled.open_image_io()
     prepare_folder(stem.parent)
 
     def frame(number: int, threads: int | None) -> Job[None]:

@@ -1,6 +1,6 @@
 import numpy as np
 
-from evoloom.blender_data import image_files
+from evoloom.blender_data import bundled
 from evoloom.evo_core import render
 from evoloom.evo_core.fitting.genome import Shape, Shapes
 
@@ -40,7 +40,7 @@ def rmse(a, b):
 
 
 def write_image(path, pixels, dtype="uint8", tile=0, names=None, **attributes):
-    oiio = image_files.open_image_io()
+    oiio = bundled.open_image_io()
     pixels = np.ascontiguousarray(np.atleast_3d(pixels), np.float32)
     spec = oiio.ImageSpec(pixels.shape[1], pixels.shape[0], pixels.shape[2], dtype)
     spec.tile_width = spec.tile_height = tile

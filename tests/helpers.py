@@ -5,7 +5,7 @@ import bpy
 import numpy as np
 import pytest
 
-from evoloom.blender_data import editing, image_files, lineages
+from evoloom.blender_data import bundled, editing, lineages
 
 ROOT = Path(__file__).resolve().parents[1]
 ops = bpy.ops.evoloom
@@ -47,7 +47,7 @@ def reopen(folder):
 
 
 def read_image(path, dtype="float"):
-    oiio = image_files.open_image_io()
+    oiio = bundled.open_image_io()
     config = oiio.ImageSpec()
     config.attribute("oiio:UnassociatedAlpha", 1)
     file = oiio.ImageInput.open(str(path), config)

@@ -17,9 +17,9 @@ from evoloom.evo_core.formats import genome_file
 CAPPED = """
 import contextlib, io, json, resource, sys, psutil, bpy
 from evoloom import cli
-from evoloom.blender_data import batches, image_files
+from evoloom.blender_data import batches, bundled
 from evoloom.evo_core import api
-image_files.open_image_io()
+bundled.open_image_io()
 resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + (600 << 20), -1))
 results = []
 for line in sys.argv[1:]:

@@ -26,7 +26,7 @@ from helpers import (
 )
 
 from evoloom import cli
-from evoloom.blender_data import controls, editing, image_files
+from evoloom.blender_data import bundled, controls, editing
 from evoloom.evo_core import load, random_genome, render, render_maps, save
 from evoloom.evo_core.color import decode_srgb
 from evoloom.evo_core.kinds import KINDS
@@ -197,7 +197,7 @@ def test_a_print_has_alpha_and_its_resolution(scene, tmp_path):
     ops.export_print(filepath=str(tmp_path / "print"), centimeters=2.54, dpi=300)
     picture = read_image(tmp_path / "print.png")
     assert picture.shape == (300, 300, 4) and picture[0, 0, 3] == 0 and picture[..., 3].max() == 1
-    spec = image_files.open_image_io().ImageBuf(str(tmp_path / "print.png")).spec()
+    spec = bundled.open_image_io().ImageBuf(str(tmp_path / "print.png")).spec()
     assert spec["XResolution"] == pytest.approx(300, abs=0.1)
     assert load(tmp_path / "print.png") == active_genome()
     scene.evoloom.view = "print"

@@ -13,7 +13,7 @@ from helpers import ops, refusal, top_view
 from photo_helpers import SRGB_CURVE, cmyk_tiff, curve, gamma, png, profile, rgb_profile
 
 from evoloom import cli
-from evoloom.blender_data import fits, image_files, photos
+from evoloom.blender_data import bundled, fits, photos
 from evoloom.evo_core import InputError, load
 from evoloom.evo_core.jobs import finish
 
@@ -35,7 +35,7 @@ needs_blender_5 = pytest.mark.skipif(bpy.app.version < (5, 0), reason="it is new
 
 def write(path, color, dtype="uint8", icc=None, **attributes):
     """One color, from 0 to 255 unless the file holds floats."""
-    oiio = image_files.open_image_io()
+    oiio = bundled.open_image_io()
     spec = oiio.ImageSpec(16, 16, len(color), dtype)
     if icc:
         spec.attribute("ICCProfile", f"uint8[{len(icc)}]", np.frombuffer(icc, np.uint8))

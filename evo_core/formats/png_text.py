@@ -3,7 +3,9 @@
 import os
 import struct
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from ..errors import InputError
 from ..limits import MAX_FILE_BYTES
@@ -13,21 +15,28 @@ GENOME_KEY = "evoloom_genome"
 JOB_KEY = "evoloom_job"
 
 
-def read_text(path: Path, key: str) -> bytes | None:
-    prefix = key.encode() + b"\0"
+def chunks(path: Path) -> Iterator[tuple[bytes, int, BinaryIO]]:
+    """Each chunk's tag and length, and the file, placed at that chunk's data."""
     with path.open("rb") as file:
         if file.read(len(SIGNATURE)) != SIGNATURE:
             raise InputError("this is not a PNG file")
         while len(header := file.read(8)) == 8:
             length, tag = struct.unpack(">I4s", header)
             if tag == b"IEND":
-                return None
+                return
             after = file.tell() + length + 4
-            if tag in (b"tEXt", b"zTXt") and file.read(len(prefix)).lower() == prefix:
-                text = file.read(max(min(length - len(prefix), MAX_FILE_BYTES + 1), 0))
-                return text if tag == b"tEXt" else _inflate(text[1:])
+            yield tag, length, file
             file.seek(after, os.SEEK_SET)
     raise InputError("the PNG file is cut short")
+
+
+def read_text(path: Path, key: str) -> bytes | None:
+    prefix = key.encode() + b"\0"
+    for tag, length, file in chunks(path):
+        if tag in (b"tEXt", b"zTXt") and file.read(len(prefix)).lower() == prefix:
+            text = file.read(max(min(length - len(prefix), MAX_FILE_BYTES + 1), 0))
+            return text if tag == b"tEXt" else _inflate(text[1:])
+    return None
 
 
 def is_whole(path: Path) -> bool:
