@@ -1,6 +1,7 @@
 """Share a batch's tasks among the workers of a Dask cluster.
 
 Each task's files come back over the network, so the machines need no common folder.
+Only the pip package has this module; the zip leaves it out.
 """
 
 import json
@@ -10,6 +11,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import distributed
 
 from ..evo_core import VERSION
 from ..evo_core.errors import InputError
@@ -45,12 +48,6 @@ def make_item(version: str, options: str, number: int, names: Sequence[str]) -> 
 
 
 def on_cluster(batch: "Batch", tasks: Iterator["Task"], count: int, address: str) -> Job[None]:
-    try:
-        import distributed
-    except ImportError:
-        raise InputError(
-            "--scheduler: needs Dask; install Evoloom with pip and its [dask] extra"
-        ) from None
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -4,7 +4,8 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
 
-from ..evo_core.jobs import finish
+from ..evo_core.errors import InputError
+from ..evo_core.jobs import Job, finish
 from ..evo_core.limits import MAX_ITEMS
 from .options import add_output, add_steering, read_output, read_steering, whole
 from .progress import progress
@@ -33,16 +34,26 @@ def describe(command: ArgumentParser) -> None:
     add_steering(command)
 
 
+def _on_cluster(address: str) -> partial[Job[None]]:
+    try:
+        from ..blender_data.cluster import on_cluster
+    except ImportError:  # The zip lacks that module, and pip installs Dask only if asked.
+        raise InputError(
+            "--scheduler: needs Dask; install Evoloom with pip and its [dask] extra"
+        ) from None
+    return partial(on_cluster, address=address)
+
+
 def run(options: Namespace) -> None:
-    from ..blender_data import batches, cluster, crews
+    from ..blender_data import batches, crews
 
     here = partial(crews.on_every_core, threads=options.threads)
-    there = partial(cluster.on_cluster, address=options.scheduler)
+    there = here if options.scheduler is None else _on_cluster(options.scheduler)
     job = batches.run(
         batches.Batch(*read_steering(options), options.seed, read_output(options)),
         options.out,
         options.count,
-        (here if options.scheduler is None else there, here),
+        (there, here),
         options.shard,
         options.overwrite,
         options.parents,

@@ -13,6 +13,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SHIPPED = ("__init__.py", "LICENSE", "blender_data", "cli", "evo_core", "operators", "panels")
+# It needs Dask, which only pip can bring.
+LEFT_OUT = ("blender_data/cluster.py",)
 # Blender's name for a platform, and the wheel tags that run there.
 PLATFORMS = {
     "linux-x64": ("manylinux_2_28_x86_64", "manylinux2014_x86_64"),
@@ -21,9 +23,12 @@ PLATFORMS = {
 }
 # Blender 4.5 and 5.0 have the first; 5.1 to 5.3, the second.
 PYTHONS = ("3.11", "3.13")
+# Linux distributions build Blender with their own Python.
+LINUX_PYTHONS = (*PYTHONS, "3.14")
 
 
-def build(out: Path, platform: str, pythons: Sequence[str] = PYTHONS) -> Path:
+def build(out: Path, platform: str, pythons: Sequence[str] = ()) -> Path:
+    pythons = pythons or (LINUX_PYTHONS if platform == "linux-x64" else PYTHONS)
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder)
         for name in SHIPPED:
@@ -33,6 +38,8 @@ def build(out: Path, platform: str, pythons: Sequence[str] = PYTHONS) -> Path:
                 )
             else:
                 shutil.copy(ROOT / name, source)
+        for name in LEFT_OUT:
+            (source / name).unlink()
         for python in pythons:
             _download_wheels(source / "wheels", platform, python)
         wheels = sorted(f"./wheels/{wheel.name}" for wheel in (source / "wheels").iterdir())
@@ -75,7 +82,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=ROOT / "dist")
     parser.add_argument("--platform", nargs="+", choices=PLATFORMS, default=list(PLATFORMS))
-    parser.add_argument("--python", nargs="+", default=PYTHONS, help="whose wheels to bundle")
+    parser.add_argument("--python", nargs="+", default=(), help="whose wheels to bundle")
     options = parser.parse_args()
     for platform in options.platform:
         print(build(options.out, platform, options.python))
