@@ -1,9 +1,7 @@
 """Batches in several processes: workers, shards, kills and a real Dask cluster."""
 
 import gc
-import os
 import re
-import signal
 import socket
 import subprocess
 import sys
@@ -22,7 +20,6 @@ from evoloom.blender_data.exports import Output
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.steering import Steering
 
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="written for POSIX signals")
 COUNT = 70
 BATCH = ["batch", "--kind", "material", "--count", str(COUNT), "--size", "32", "--seed", "3"]
 
@@ -41,13 +38,15 @@ def start():
 
     def start(*arguments, **options):
         command = [sys.executable, *map(str, arguments)]
-        started.append(subprocess.Popen(command, start_new_session=True, **options))
+        started.append(psutil.Popen(command, **options))
         return started[-1]
 
     yield start
     for process in started:
-        with suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
+        with suppress(psutil.NoSuchProcess):
+            for each in (*process.children(recursive=True), process):
+                with suppress(psutil.NoSuchProcess):
+                    each.kill()
         process.wait()
 
 
@@ -60,6 +59,18 @@ def wait_for(condition):
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.005)
+
+
+def workers_of(process):
+    """Windows gives a process other children too, such as its console."""
+    return [each for each in process.children() if "launch.py" in str(each.as_dict(["cmdline"]))]
+
+
+def has_ended(process):
+    try:
+        return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def items_in(folder):
@@ -116,15 +127,15 @@ def test_worker_processes_write_the_same_bytes(kind, dies, tmp_path, monkeypatch
     for name, chosen in (("alone", alone), ("shared", crew)):
         assert finish(batches.run(batch, tmp_path / name, 4, (chosen, alone))) == 4
     assert asked and snapshot(tmp_path / "shared") == snapshot(tmp_path / "alone")
-    assert not [each for each in psutil.Process().children() if "launch.py" in str(each.cmdline())]
+    assert not workers_of(psutil.Process())
 
 
 def test_workers_end_when_their_batch_is_killed(start, tmp_path):
     process = start(*evoloom(*BATCH, "--count", "5000", "--out", tmp_path, "--threads", "2"))
-    wait_for(lambda: psutil.Process(process.pid).children() and items_in(tmp_path) > 3)
-    (child,) = psutil.Process(process.pid).children()
+    wait_for(lambda: workers_of(process) and items_in(tmp_path) > 3)
+    (child,) = workers_of(process)
     process.kill()
-    wait_for(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+    wait_for(lambda: has_ended(child))
     assert items_in(tmp_path) < 5000
 
 
@@ -157,9 +168,7 @@ def test_the_manuals_cluster_loses_a_worker_and_gives_the_same_files(single_run,
     start("-m", *scheduling, **options)
     workers = [start("-m", *working, "--no-nanny", **options) for _ in range(2)]
     client = start(*evoloom(*batch), cwd=tmp_path)
-    wait_for(
-        lambda: items_in(out) > 8 and all(psutil.Process(each.pid).children() for each in workers)
-    )
+    wait_for(lambda: items_in(out) > 8 and all(map(workers_of, workers)))
     workers[0].kill()
     assert items_in(out) < COUNT
     assert client.wait(180) == 0
@@ -177,5 +186,6 @@ def test_a_missing_scheduler_or_dask_is_named(tmp_path, capsys, monkeypatch):
     assert "no Dask scheduler answers" in capsys.readouterr().err
     assert cli.main([*command, " "]) == 2
     monkeypatch.setitem(sys.modules, "distributed", None)
+    monkeypatch.delitem(sys.modules, cluster.__name__)
     assert cli.main([*command, "tcp://127.0.0.1:1"]) == 2
     assert "[dask] extra" in capsys.readouterr().err and not any(Path(tmp_path).iterdir())
