@@ -3,11 +3,12 @@
 import bpy
 
 from ..evo_core import cache
-from . import first_run, preferences, previews, properties
+from . import first_run, preferences, previews, properties, wheels
 
 
 def register() -> None:
     if preferences.ADDON.startswith("bl_ext."):
+        wheels.repair()
         # The install folder may be read-only.
         cache.set_home(bpy.utils.extension_path_user(preferences.ADDON, path="kernels"))
     preferences.register()
