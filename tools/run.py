@@ -1,10 +1,11 @@
 """Set up a virtual environment if need be, then do one task in it. Needs only Python.
 
-demo     write a contact sheet, a rendered model and a .blend file to out/
-test     run ruff, mypy and the tests
-build    build the extension zips in dist/
-window   run the window test in a real Blender
-install  only set up the environment
+demo       write a contact sheet, a rendered model and a .blend file to out/
+test       run ruff, mypy and the tests
+build      build the extension zips in dist/
+window     run the window test in a real Blender
+platforms  run tests as Windows, ARM64 and AVX2, by emulation
+install    only set up the environment
 """
 
 import hashlib
@@ -20,7 +21,12 @@ VERSION = f"{sys.version_info.major}.{sys.version_info.minor}"
 ENVIRONMENT = ROOT / f".venv-{VERSION}"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 BPY = {"3.11": "bpy==4.5.*", "3.13": "bpy==5.*"}
-SCRIPTS = {"demo": "demo.py", "build": "build_extension.py", "window": "window_test.py"}
+SCRIPTS = {
+    "demo": "demo.py",
+    "build": "build_extension.py",
+    "window": "window_test.py",
+    "platforms": "platforms.py",
+}
 
 
 def python(*arguments: str | Path, folder: Path = ROOT) -> None:
