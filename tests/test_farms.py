@@ -62,8 +62,8 @@ def wait_for(condition):
 
 
 def workers_of(process):
-    """Windows gives a process other children too, such as its console."""
-    return [each for each in process.children() if "launch.py" in str(each.as_dict(["cmdline"]))]
+    """By name: Windows adds a console to the children, and Wine hides their arguments."""
+    return {each for each in process.children() if "python" in str(each.as_dict(["name"]))}
 
 
 def has_ended(process):
@@ -104,7 +104,7 @@ def test_a_killed_batch_finishes_only_what_is_missing(single_run, start, tmp_pat
 )
 def test_worker_processes_write_the_same_bytes(kind, dies, tmp_path, monkeypatch):
     batch = batches.Batch(kind, (), Steering(), 0, Output((16, 16), texture_size=32))
-    asked, ask = [], worker.Worker.ask
+    asked, ask, others = [], worker.Worker.ask, workers_of(psutil.Process())
 
     def counting(self, **request):
         if "task" in request:
@@ -127,12 +127,12 @@ def test_worker_processes_write_the_same_bytes(kind, dies, tmp_path, monkeypatch
     for name, chosen in (("alone", alone), ("shared", crew)):
         assert finish(batches.run(batch, tmp_path / name, 4, (chosen, alone))) == 4
     assert asked and snapshot(tmp_path / "shared") == snapshot(tmp_path / "alone")
-    assert not workers_of(psutil.Process())
+    assert workers_of(psutil.Process()) <= others
 
 
 def test_workers_end_when_their_batch_is_killed(start, tmp_path):
     process = start(*evoloom(*BATCH, "--count", "5000", "--out", tmp_path, "--threads", "2"))
-    wait_for(lambda: workers_of(process) and items_in(tmp_path) > 3)
+    wait_for(lambda: items_in(tmp_path) > 3 and workers_of(process))
     (child,) = workers_of(process)
     process.kill()
     wait_for(lambda: has_ended(child))
