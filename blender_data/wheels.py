@@ -14,7 +14,7 @@ from zipfile import BadZipFile, ZipFile
 import bpy
 
 from ..evo_core.errors import InputError
-from ..evo_core.formats.files import replacing
+from ..evo_core.formats.transaction import Transaction
 
 _BUNDLED = Path(__file__).parents[1] / "wheels"
 
@@ -60,8 +60,7 @@ def _unpack_missing(wheel: Path, site: Path) -> int:
         for member in missing:
             (site / member).parent.mkdir(parents=True, exist_ok=True)
             # Another Blender may be starting, and must not load half a file.
-            with replacing(site / member) as temporary:
-                temporary.write_bytes(archive.read(member))
+            Transaction().write(site / member, archive.read(member))
     return len(missing)
 
 
