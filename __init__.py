@@ -3,12 +3,7 @@
 from importlib import import_module
 
 # Imported on demand, so that `evoloom.evo_core` works without bpy.
-_LAYERS = (
-    ".blender_data.lifecycle",
-    ".operators",
-    ".panels",
-    ".cli.registration",
-)
+_LAYERS = (".blender_data.lifecycle", ".operators", ".panels", ".cli.registration")
 
 
 def register() -> None:

@@ -15,8 +15,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from evoloom.evo_core.evolution.breeding import breed, draw
-from evoloom.evo_core.kinds import KINDS
-from evoloom.evo_core.rendering import contact_sheet, thumbnails, to_bytes
+from evoloom.evo_core.kinds.registry import KINDS
+from evoloom.evo_core.rendering.pictures import contact_sheet, thumbnails, to_bytes
 from evoloom.evo_core.steering import Steering
 
 FAMILIES = [name for name, _ in KINDS["material"].families if name != "any"]

@@ -11,9 +11,10 @@ from blind import main, numbered, save_broods, save_sheet
 from PIL import Image
 from ships import shape
 
-from evoloom.blender_data import compat, objects
+from evoloom.blender_data import compat
+from evoloom.blender_data.actions import models
+from evoloom.evo_core.catalog.genes import SHIP_CLASSES
 from evoloom.evo_core.evolution.breeding import draw
-from evoloom.evo_core.genes import SHIP_CLASSES
 from evoloom.evo_core.geometry.model import Detail
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.steering import Steering
@@ -38,9 +39,9 @@ TASK = """Judge these pictures as a strict 3D art director would. Write answers.
 
 def save_renders(ships, turns, path):
     studio.set_up(8, 8)
-    models = [finish(objects.make(ship, Detail(), 512)) for ship in ships]
+    models = [finish(models.make(ship, Detail(), 512)) for ship in ships]
     for model in models:
-        objects.add_to_scene(model)
+        models.add_to_scene(model)
     studio.line_up(models, 6, 256, turns, 25)
     bpy.context.scene.cycles.samples = 8
     studio.render(path)

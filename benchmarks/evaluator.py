@@ -15,8 +15,8 @@ from timing import best_of
 from trees import evolved_tree, random_tree
 
 from evoloom.evo_core import render
-from evoloom.evo_core.genomes.tree import ARITY
-from evoloom.evo_core.kinds.art import Art
+from evoloom.evo_core.kinds.art.kind import Art
+from evoloom.evo_core.kinds.art.tree import ARITY
 
 SIZE = 2048
 AXIS = ((np.arange(SIZE) + 0.5) * 2 / SIZE - 1).astype(np.float32)

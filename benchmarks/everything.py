@@ -20,14 +20,17 @@ from timing import seconds
 
 import evoloom
 from evoloom import evo_core as core
-from evoloom.blender_data import compat, editing, exports, previews
-from evoloom.evo_core import animation, jobs
+from evoloom.blender_data import compat
+from evoloom.blender_data.state import editing, thumbnails
+from evoloom.evo_core import jobs
 from evoloom.evo_core.evolution.objectives import Match
 from evoloom.evo_core.evolution.search import Search
-from evoloom.evo_core.kinds import KINDS
+from evoloom.evo_core.kinds.cppn import animation
+from evoloom.evo_core.kinds.registry import KINDS
 from evoloom.evo_core.lab.experiment import Experiment
 from evoloom.evo_core.lab.presets import preset
 from evoloom.evo_core.steering import Steering
+from evoloom.pipeline.files import exports
 
 ops, finish, numbers = bpy.ops.evoloom, jobs.finish, count()
 COMMAND = [sys.executable, "-c", "import sys, evoloom.cli; sys.exit(evoloom.cli.script())"]
@@ -59,7 +62,7 @@ def mate(size):
     for index in (0, 1):
         ops.select(index=index)
     ops.mate(seed=next(numbers))
-    previews.render(bpy.context.scene, map(previews.Wish, panel().lineage.grid.cells.keys()))
+    thumbnails.render(bpy.context.scene, map(thumbnails.Wish, panel().lineage.grid.cells.keys()))
 
 
 def mate_in_python(size):

@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from evoloom.evo_core import random_genome, render
-from evoloom.evo_core.evolution.goals import DEFAULT_GENERATIONS, OBJECTIVES
+from evoloom.evo_core.catalog.goals import DEFAULT_GENERATIONS, OBJECTIVES
 from evoloom.evo_core.evolution.objectives import Complexity, Explore, Match, Similar
 from evoloom.evo_core.evolution.search import BIRTHS, Search
 from evoloom.evo_core.evolution.starters import starters

@@ -20,8 +20,8 @@ from PIL import Image
 from timing import best_of, seconds
 
 from evoloom.evo_core import fit, render
-from evoloom.evo_core.fitting.options import FORMS
-from evoloom.evo_core.rendering import to_bytes
+from evoloom.evo_core.kinds.shapes.options import FORMS
+from evoloom.evo_core.rendering.pictures import to_bytes
 
 COMMAND = [sys.executable, "-c", "from evoloom import cli; raise SystemExit(cli.script())", "fit"]
 OPTIONS = [
@@ -117,7 +117,9 @@ def interfaces(paths, folder):
     import bpy
 
     import evoloom
-    from evoloom.blender_data import compat, fit_layers, fits
+    from evoloom.blender_data import compat
+    from evoloom.blender_data.actions import fit_layers
+    from evoloom.blender_data.state import fits
 
     evoloom.register()
     scene, large = bpy.context.scene, folder / "large.jpg"

@@ -12,10 +12,10 @@ from timing import seconds, summary
 from trees import evolved_tree
 
 import evoloom
-from evoloom.blender_data import grid, previews
+from evoloom.blender_data.state import grid, thumbnails
 from evoloom.evo_core import render
-from evoloom.evo_core.kinds import KINDS
-from evoloom.evo_core.kinds.art import Art
+from evoloom.evo_core.kinds.art.kind import Art
+from evoloom.evo_core.kinds.registry import KINDS
 
 ops = bpy.ops.evoloom
 
@@ -27,7 +27,7 @@ evoloom.register()
 enabled = time.perf_counter()
 from evoloom.blender_data import editing, previews
 scene = bpy.context.scene
-previews.render(scene, map(previews.Wish, editing.current(scene).grid.cells.keys()))
+thumbnails.render(scene, map(thumbnails.Wish, editing.current(scene).grid.cells.keys()))
 print(enabled - start, time.perf_counter() - enabled)
 evoloom.unregister()
 """
@@ -51,7 +51,7 @@ def python(script, *arguments, **variables):
 
 def show_grid():
     scene = bpy.context.scene
-    previews.render(scene, map(previews.Wish, scene.evoloom.lineage.grid.cells.keys()))
+    thumbnails.render(scene, map(thumbnails.Wish, scene.evoloom.lineage.grid.cells.keys()))
 
 
 def mate(first, second, seed):

@@ -7,9 +7,10 @@ import bpy
 from timing import seconds
 
 import evoloom
-from evoloom.blender_data import nodes, pattern_groups
+from evoloom.blender_data import nodes
+from evoloom.blender_data.nodes import pattern_groups
 from evoloom.evo_core import parse_formula
-from evoloom.evo_core.geometry.baking import SAMPLES
+from evoloom.evo_core.rendering.baking import SAMPLES
 
 ops = bpy.ops.evoloom
 STARTERS = {"brick": 1, "marble": 3, "stone wall": 0}

@@ -14,9 +14,9 @@ from timing import best_of
 
 from evoloom.evo_core import render
 from evoloom.evo_core.evolution.breeding import breed, draw
-from evoloom.evo_core.kinds import get_kind
-from evoloom.evo_core.kinds.cppn import Brain, Cppn, Layout, Paint
-from evoloom.evo_core.networks import Layered, layered_variation, neat, neat_variation
+from evoloom.evo_core.kinds.cppn.kind import Brain, Cppn, Layout, Paint
+from evoloom.evo_core.kinds.networks import Layered, layered_variation, neat, neat_variation
+from evoloom.evo_core.kinds.registry import get_kind
 from evoloom.evo_core.steering import Steering
 
 SIZE = 1024

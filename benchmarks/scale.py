@@ -23,9 +23,9 @@ from evoloom.evo_core import (
     save,
     to_formula,
 )
-from evoloom.evo_core.kinds.art import Art
-from evoloom.evo_core.kinds.cppn import Brain, Cppn
-from evoloom.evo_core.networks import layered_variation
+from evoloom.evo_core.kinds.art.kind import Art
+from evoloom.evo_core.kinds.cppn.kind import Brain, Cppn
+from evoloom.evo_core.kinds.networks import layered_variation
 
 COMMAND = [sys.executable, "-c", "import sys, evoloom.cli; sys.exit(evoloom.cli.script())"]
 

@@ -14,11 +14,11 @@ from timing import seconds, summary
 
 import evoloom
 from evoloom.blender_data import compat
+from evoloom.evo_core.catalog.genes import SHIP_CLASSES
 from evoloom.evo_core.evolution.breeding import draw
-from evoloom.evo_core.genes import SHIP_CLASSES
-from evoloom.evo_core.geometry.portrait import silhouette
-from evoloom.evo_core.kinds.ship import CAMERA, KIND
-from evoloom.evo_core.ships import building, skins
+from evoloom.evo_core.geometry.shading import silhouette
+from evoloom.evo_core.kinds.ship import building, skins
+from evoloom.evo_core.kinds.ship.kind import CAMERA, KIND
 from evoloom.evo_core.steering import Steering
 
 

@@ -1,9 +1,9 @@
 """Trees of a wanted size: plain random ones, and ones grown by breeding."""
 
 from evoloom.evo_core.evolution.breeding import draw
-from evoloom.evo_core.genomes import tree_variation
-from evoloom.evo_core.genomes.tree_growth import Grower, pick
-from evoloom.evo_core.kinds.art import KIND, Art
+from evoloom.evo_core.kinds.art import tree_variation
+from evoloom.evo_core.kinds.art.kind import KIND, Art
+from evoloom.evo_core.kinds.art.tree_growth import Grower, pick
 from evoloom.evo_core.steering import CLASSIC_SYMBOLS, Steering
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import bpy
 
-from ..evo_core.errors import InputError, blame
-from ..evo_core.formats.files import check_name, prepare_folder
+from ..evo_core.support.errors import InputError, blame
+from ..evo_core.support.files import check_name, prepare_folder
 
 
 def open_file(path: Path | None) -> Path:

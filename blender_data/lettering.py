@@ -11,9 +11,9 @@ import blf
 import imbuf
 import numpy as np
 
-from ..evo_core.arrays import Floats
 from ..evo_core.evolution.charts import Canvas
-from .bundled import open_image_io
+from ..evo_core.support.arrays import Floats
+from ..pipeline.files.bundled import open_image_io
 
 _FONT = 0
 _LETTERS = "".join(map(chr, range(32, 127)))

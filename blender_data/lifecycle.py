@@ -2,8 +2,9 @@
 
 import bpy
 
-from ..evo_core import cache
-from . import first_run, preferences, previews, properties, wheels
+from ..evo_core.support import cache
+from . import preferences, wheels
+from .state import first_run, properties, thumbnails
 
 
 def register() -> None:
@@ -13,11 +14,11 @@ def register() -> None:
         cache.set_home(bpy.utils.extension_path_user(preferences.ADDON, path="kernels"))
     preferences.register()
     properties.register()
-    previews.register()
+    thumbnails.register()
 
 
 def unregister() -> None:
     first_run.stop()
-    previews.unregister()
+    thumbnails.unregister()
     properties.unregister()
     preferences.unregister()

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import bpy
 
-from ..evo_core.errors import InputError
-from ..evo_core.formats.files import typed_path, unquoted
+from ..evo_core.support.errors import InputError
+from ..evo_core.support.files import typed_path, unquoted
 
 
 def suggested_name(scene: bpy.types.Scene) -> str:
-    from . import editing
+    from .state import editing
 
     return f"{scene.evoloom.kind}_{editing.current(scene).grid.active_key[:6]}"
 

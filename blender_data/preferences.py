@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, StringProperty
 
-from ..evo_core.formats.files import typed_path, unquoted
+from ..evo_core.support.files import typed_path, unquoted
 
 ADDON = str(__package__).rpartition(".")[0]
 # Not in the extension's own folder, which Blender deletes on uninstall.

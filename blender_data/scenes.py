@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..evo_core.errors import InputError
+from ..evo_core.support.errors import InputError
 
 
 def find(session_uid: int) -> bpy.types.Scene:

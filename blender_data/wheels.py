@@ -13,8 +13,8 @@ from zipfile import BadZipFile, ZipFile
 
 import bpy
 
-from ..evo_core.errors import InputError
-from ..evo_core.formats.transaction import Transaction
+from ..evo_core.support.errors import InputError
+from ..evo_core.support.transaction import Transaction
 
 _BUNDLED = Path(__file__).parents[1] / "wheels"
 

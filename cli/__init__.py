@@ -4,7 +4,7 @@ import io
 import sys
 from collections.abc import Sequence
 
-from ..evo_core.errors import EXPECTED, InputError, described
+from ..evo_core.support.errors import EXPECTED, InputError, described
 
 
 def main(arguments: Sequence[str]) -> int:

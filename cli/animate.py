@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..evo_core.jobs import finish
-from ..evo_core.limits import MAX_FRAMES
+from ..evo_core.support.limits import MAX_FRAMES
 from .options import add_pictures, add_seed, fraction, input_file, whole
 from .progress import progress
 
@@ -19,8 +19,8 @@ def describe(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from ..blender_data import sequences
     from ..evo_core.formats import genome_file
+    from ..pipeline.files import sequences
 
     sources = [each for each in (options.genome, options.to) if each]
     job = sequences.write(

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from ..evo_core.errors import InputError
 from ..evo_core.jobs import finish
+from ..evo_core.support.errors import InputError
 from .options import add_maps, add_pictures, input_file, path, whole
 from .progress import progress
 
@@ -24,8 +24,10 @@ def describe(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from ..blender_data import bakes, blend_files, exports
+    from ..blender_data import blend_files
+    from ..blender_data.actions import baking
     from ..evo_core.formats import genome_file
+    from ..pipeline.files import exports
 
     genome, source = genome_file.load(options.genome), blend_files.open_file(options.blend)
     obj = blend_files.find_object(options.object)
@@ -38,7 +40,7 @@ def run(options: Namespace) -> None:
     output = exports.Output(
         options.size, None, options.preset or "blender", options.names, options.height
     )
-    settings = bakes.Settings(
+    settings = baking.Settings(
         output,
         options.padding,
         options.out,
@@ -47,8 +49,8 @@ def run(options: Namespace) -> None:
         (options.genome,),
         is_relative=True,
     )
-    places = bakes.placed(genome, [obj], _PROJECTIONS[options.projection])
-    remarks = finish(bakes.to_images(genome, places, settings), progress("bake"))
+    places = baking.placed(genome, [obj], _PROJECTIONS[options.projection])
+    remarks = finish(baking.to_images(genome, places, settings), progress("bake"))
     if options.save:
         blend_files.save_copy(options.save)
     elif remarks:

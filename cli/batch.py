@@ -4,9 +4,9 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
 
-from ..evo_core.errors import InputError
 from ..evo_core.jobs import Job, finish
-from ..evo_core.limits import MAX_ITEMS
+from ..evo_core.support.errors import InputError
+from ..evo_core.support.limits import MAX_ITEMS
 from .options import add_output, add_steering, read_output, read_steering, whole
 from .progress import progress
 
@@ -36,7 +36,7 @@ def describe(command: ArgumentParser) -> None:
 
 def _on_cluster(address: str) -> partial[Job[None]]:
     try:
-        from ..blender_data.cluster import on_cluster
+        from ..pipeline.batches.dask_pool import on_cluster
     except ImportError:  # The zip lacks that module, and pip installs Dask only if asked.
         raise InputError(
             "--scheduler: needs Dask; install Evoloom with pip and its [dask] extra"
@@ -45,12 +45,13 @@ def _on_cluster(address: str) -> partial[Job[None]]:
 
 
 def run(options: Namespace) -> None:
-    from ..blender_data import batches, crews
+    from ..pipeline.batches import process_pool
+    from ..pipeline.batches.batch import Batch, run_batch
 
-    here = partial(crews.on_every_core, threads=options.threads)
+    here = partial(process_pool.on_every_core, threads=options.threads)
     there = here if options.scheduler is None else _on_cluster(options.scheduler)
-    job = batches.run(
-        batches.Batch(*read_steering(options), options.seed, read_output(options)),
+    job = run_batch(
+        Batch(*read_steering(options), options.seed, read_output(options)),
         options.out,
         options.count,
         (there, here),

@@ -5,10 +5,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..evo_core.errors import InputError
-from ..evo_core.evolution import goals
+from ..evo_core.catalog import goals
 from ..evo_core.jobs import finish
-from ..evo_core.limits import MAX_POPULATION
+from ..evo_core.support.errors import InputError
+from ..evo_core.support.limits import MAX_POPULATION
 from .options import (
     add_genomes,
     add_output,
@@ -41,11 +41,11 @@ def describe(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from ..blender_data import evolved_files
     from ..evo_core.evolution.breeding import check_steering
     from ..evo_core.evolution.search import Search
     from ..evo_core.evolution.starters import starters
     from ..evo_core.formats import genome_file
+    from ..pipeline.batches import evolved_files
 
     loaded = {source: genome_file.load_all(source) for source in options.start}
     if loaded and not options.parents:
@@ -81,7 +81,7 @@ def _objective(
     options: Namespace, start: Sequence["Genome"]
 ) -> tuple["Objective", dict[str, object]]:
     """And what else tells this job from others."""
-    from ..blender_data import evolving
+    from ..blender_data.state import evolving
     from ..evo_core.evolution import objectives
 
     for option, owner in (("target", "match"), ("complexity", "complexity")):

@@ -7,8 +7,8 @@ from dataclasses import asdict, fields
 from hashlib import sha256
 from typing import Any
 
-from ..evo_core.errors import InputError, blame
-from ..evo_core.fitting.options import (
+from ..evo_core.jobs import finish
+from ..evo_core.kinds.shapes.options import (
     EFFORTS,
     FORMS,
     HIGHEST,
@@ -16,8 +16,8 @@ from ..evo_core.fitting.options import (
     MIN_FIT_SIDE,
     FitOptions,
 )
-from ..evo_core.jobs import finish
-from ..evo_core.limits import (
+from ..evo_core.support.errors import InputError, blame
+from ..evo_core.support.limits import (
     MAX_FIT_SIDE,
     MAX_FRAMES,
     MAX_ISLANDS,
@@ -99,12 +99,13 @@ def describe(command: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     import numpy as np
 
-    from ..blender_data import photos
-    from ..blender_data.fit_files import FitFile
-    from ..evo_core.fitting.evolution import Fit
-    from ..evo_core.formats import files, genome_file, ownership
-    from ..evo_core.formats.transaction import Transaction
-    from ..evo_core.kinds.shapes import load_fit
+    from ..evo_core.formats import genome_file
+    from ..evo_core.kinds.shapes.evolution import Fit
+    from ..evo_core.kinds.shapes.kind import load_fit
+    from ..evo_core.support import files, ownership
+    from ..evo_core.support.transaction import Transaction
+    from ..pipeline.files import photos
+    from ..pipeline.files.fit_files import FitFile
 
     outputs = [FitFile(each, options.frames) for each in dict.fromkeys(options.out)]
     if options.frames and not any(output.can_build_up for output in outputs):

@@ -2,11 +2,10 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from ..evo_core.errors import blame
-from ..evo_core.formats import evo
 from ..evo_core.jobs import finish
-from ..evo_core.lab import parameters
+from ..evo_core.lab import evo_file, parameters
 from ..evo_core.lab.presets import PRESETS, preset
+from ..evo_core.support.errors import blame
 from .options import input_file, path, whole
 from .progress import progress
 
@@ -36,14 +35,14 @@ def describe(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from ..blender_data import experiments
+    from ..blender_data.state import experiments
     from ..evo_core.lab.experiment import Experiment
 
     changes = [*options.set, ("TimeLimit", options.years), ("RandomSeed", options.seed)]
     changes = [(name, value) for name, value in changes if value is not None]
     source, name, inputs = options.scenario, str(options.scenario).strip().lower(), []
     if name not in PRESETS and (source.suffix or source.is_file()):
-        file = evo.load(source, {parameters.find(name) or name for name, _ in changes})
+        file = evo_file.load(source, {parameters.find(name) or name for name, _ in changes})
         setup, inputs = file.setup, [source]
         print(file.summary())
     else:

@@ -6,12 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..evo_core.errors import InputError
-from ..evo_core.formats.files import matching, typed_path, unquoted
-from ..evo_core.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
-from ..evo_core.kinds import KINDS
-from ..evo_core.limits import MAX_SAMPLES, typed_side, typed_sides
-from ..evo_core.presets import DEFAULT_TEMPLATE, HEIGHT_FORMATS, PRESETS
+from ..evo_core.catalog.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
+from ..evo_core.catalog.presets import DEFAULT_TEMPLATE, HEIGHT_FORMATS, PRESETS
+from ..evo_core.kinds.registry import KINDS
 from ..evo_core.steering import (
     ACTIVATIONS,
     CLASSIC_SYMBOLS,
@@ -21,10 +18,13 @@ from ..evo_core.steering import (
     SYMBOLS,
     Steering,
 )
+from ..evo_core.support.errors import InputError
+from ..evo_core.support.files import matching, typed_path, unquoted
+from ..evo_core.support.limits import MAX_SAMPLES, typed_side, typed_sides
 
 if TYPE_CHECKING:
-    from ..blender_data.exports import Output
     from ..evo_core.kinds.base import Genome
+    from ..pipeline.files.exports import Output
 
 Parsed = TypeVar("Parsed")
 
@@ -159,8 +159,8 @@ def add_models(command: argparse.ArgumentParser) -> None:
 
 
 def read_output(options: argparse.Namespace) -> "Output":
-    from ..blender_data.exports import Output
     from ..evo_core.geometry.model import Detail
+    from ..pipeline.files.exports import Output
 
     return Output(
         options.size,

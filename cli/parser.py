@@ -5,19 +5,11 @@ from importlib import import_module
 from typing import NoReturn
 
 from ..evo_core import VERSION
-from ..evo_core.errors import InputError
-from ..evo_core.limits import MAX_THREADS
+from ..evo_core.support.errors import InputError
+from ..evo_core.support.limits import MAX_THREADS
 from .options import whole
 
-_COMMANDS = (
-    "batch",
-    "render",
-    "animate",
-    "bake",
-    "fit",
-    "evolve",
-    "lab",
-)
+_COMMANDS = ("batch", "render", "animate", "bake", "fit", "evolve", "lab")
 
 
 class _Parser(argparse.ArgumentParser):

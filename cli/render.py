@@ -18,8 +18,9 @@ def describe(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from ..evo_core.formats import genome_file, ownership
-    from ..evo_core.formats.transaction import Transaction
+    from ..evo_core.formats import genome_file
+    from ..evo_core.support import ownership
+    from ..evo_core.support.transaction import Transaction
 
     genome, stem = genome_file.load(options.genome), genome_file.stem(options.genome)
     output = read_output(options)

@@ -6,7 +6,7 @@ The public functions load on first use, so that enabling the add-on imports neit
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .errors import InputError
+from .support.errors import InputError
 
 if TYPE_CHECKING:
     from .api import (
@@ -23,8 +23,8 @@ if TYPE_CHECKING:
         to_formula,
         to_svg,
     )
-    from .kinds.cppn import to_neat
-    from .kinds.ship import make_fleet, with_skin
+    from .kinds.cppn.kind import to_neat
+    from .kinds.ship.kind import make_fleet, with_skin
 
 __all__ = [
     "InputError",

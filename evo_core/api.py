@@ -5,26 +5,26 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .arrays import Rng
-from .errors import blame
+from .catalog.genes import DEFAULT_TRIANGLES
 from .evolution.breeding import breed, draw
-from .formats import formula
 from .formats.genome_file import load as load
 from .formats.genome_file import save as save
-from .genes import DEFAULT_TRIANGLES
 from .geometry.model import Detail, Model
 from .jobs import finish
-from .kinds import DEFAULT_KIND
-from .kinds.art import Art
+from .kinds.art import formula
+from .kinds.art.kind import Art
 from .kinds.base import Genome
-from .kinds.models import get_model_kind
-from .limits import MAX_SIDE, whole_number
-from .rendering import render as render
-from .rendering import render_maps as render_maps
+from .kinds.model_kind import get_model_kind
+from .kinds.registry import DEFAULT_KIND
+from .rendering.pictures import render as render
+from .rendering.pictures import render_maps as render_maps
 from .steering import Steering
+from .support.arrays import Rng
+from .support.errors import blame
+from .support.limits import MAX_SIDE, whole_number
 
 if TYPE_CHECKING:
-    from .fitting.genome import Shapes
+    from .kinds.shapes.genome import Shapes
 
 Seed = int | Rng | None
 
@@ -68,10 +68,10 @@ def fit(
     **options: Any,
 ) -> "Shapes":
     """Shapes that look like an array of display values. `options` takes `FitOptions`'s fields."""
-    from .fitting import target
-    from .fitting.evolution import Fit
-    from .fitting.options import FitOptions
-    from .kinds.shapes import as_fit
+    from .kinds.shapes import target
+    from .kinds.shapes.evolution import Fit
+    from .kinds.shapes.kind import as_fit
+    from .kinds.shapes.options import FitOptions
 
     earlier, weights = as_fit(start) if start else None, None
     settings = FitOptions(**(earlier.like() if earlier else {}) | options)
@@ -85,8 +85,8 @@ def fit(
 
 def to_svg(genome: Genome, size: int | None = None) -> str:
     """A fit as SVG text. `size` is its longer side, by default the photo's."""
-    from .formats import svg
-    from .kinds.shapes import as_fit
+    from .kinds.shapes import svg
+    from .kinds.shapes.kind import as_fit
 
     shapes = as_fit(genome)
     longer = None if size is None else whole_number(size, "size", 1, MAX_SIDE)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from .cores import usable_cores
-from .limits import MAX_THREADS, whole_number
+from .support.cores import usable_cores
+from .support.limits import MAX_THREADS, whole_number
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from .errors import InputError
+from .support.errors import InputError
 
 
 class Symbol(NamedTuple):

@@ -6,12 +6,12 @@ from typing import Any
 from bpy.props import EnumProperty
 from bpy.types import Context, Object
 
-from ..blender_data import targets
-from ..blender_data.properties import APPLY_METHODS, PROJECTIONS
-from ..evo_core.kinds import KINDS
+from ..blender_data.meshes import targets
+from ..blender_data.state.properties import APPLY_METHODS, PROJECTIONS
+from ..evo_core.kinds.registry import KINDS
 from .base import JobOperator, Operator, Steps, reveal_materials
 from .files import side_property
-from .objects import adding, why_not_added
+from .models import adding, why_not_added
 
 
 def surfaces(context: Context) -> list[Object]:
@@ -51,7 +51,9 @@ class EVOLOOM_OT_apply(Projects, JobOperator):
         return why_not_added(context) if has_model else why_no_surface(context)
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import applying, editing, materials
+        from ..blender_data.actions import applying
+        from ..blender_data.materials import shaders
+        from ..blender_data.state import editing
         from ..evo_core.geometry.model import Detail
 
         panel = context.scene.evoloom
@@ -66,7 +68,7 @@ class EVOLOOM_OT_apply(Projects, JobOperator):
         settings = applying.Settings(self.size, self.method == "LIVE", self.projection)
         remarks = yield from applying.apply(genome, objects, settings)
         reveal_materials(self)
-        return f"Applied {materials.title(genome)} to {counted(objects)}{remarks}"
+        return f"Applied {shaders.title(genome)} to {counted(objects)}{remarks}"
 
 
 class EVOLOOM_OT_resume(Operator):
@@ -81,7 +83,7 @@ class EVOLOOM_OT_resume(Operator):
         return None if found else "Evoloom made neither the active object nor its material"
 
     def run(self, context: Context) -> None:
-        from ..blender_data import grid
+        from ..blender_data.state import grid
         from ..evo_core.formats import genome_file
 
         text = targets.stored_genome(context.view_layer.objects.active)

@@ -12,8 +12,9 @@ import bpy
 from bpy.app.handlers import persistent
 from bpy.types import Context
 
-from ..blender_data import activity, first_run, previews
-from ..evo_core.errors import EXPECTED, described
+from ..blender_data import activity
+from ..blender_data.state import first_run, thumbnails
+from ..evo_core.support.errors import EXPECTED, described
 from .base import Operator, Status, Steps, work_briefly
 
 
@@ -109,7 +110,7 @@ def tick() -> float | None:
         abandon()
         raise
     if not running or time.perf_counter() >= job.draw_at:
-        previews.redraw()
+        thumbnails.redraw()
         job.drawn_at = time.perf_counter()
     return 0.001 if running else None
 

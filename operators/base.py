@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import bpy
 from bpy.types import Context, Event
 
-from ..blender_data import preferences, previews
-from ..evo_core.errors import EXPECTED, InputError, described
-from ..evo_core.kinds import KINDS
+from ..blender_data import preferences
+from ..blender_data.state import thumbnails
+from ..evo_core.kinds.registry import KINDS
+from ..evo_core.support.errors import EXPECTED, InputError, described
 
 Status = set[str]
 # Yields the fraction done, and returns a message for the status bar.
@@ -99,7 +100,7 @@ def end_modal_job() -> None:
             bpy.context.window_manager.event_timer_remove(job.timer)
         if bpy.context.workspace:
             bpy.context.workspace.status_text_set(None)
-        previews.redraw()
+        thumbnails.redraw()
 
 
 class JobOperator(Operator):
@@ -152,5 +153,5 @@ class JobOperator(Operator):
             self.report({"INFO"}, stop.value)
             return {"FINISHED"}
         context.workspace.status_text_set(f"{job.label}: {job.done:.0%}. Esc to cancel")
-        previews.redraw()
+        thumbnails.redraw()
         return {"RUNNING_MODAL"}

@@ -30,7 +30,7 @@ class EVOLOOM_OT_randomize(Seeded):
     bl_label = "Randomize"
 
     def run(self, context: Context) -> None:
-        from ..blender_data import grid
+        from ..blender_data.state import grid
 
         grid.randomize(context.scene, self.drawn_seed())
 
@@ -47,7 +47,7 @@ class EVOLOOM_OT_mate(Seeded):
         return None if lineage and lineage.grid.picks else "Click one or two pictures first"
 
     def run(self, context: Context) -> None:
-        from ..blender_data import grid
+        from ..blender_data.state import grid
 
         grid.mate(context.scene, self.drawn_seed())
 
@@ -59,7 +59,7 @@ class EVOLOOM_OT_mutate(Seeded):
     bl_label = "Mutate"
 
     def run(self, context: Context) -> None:
-        from ..blender_data import grid
+        from ..blender_data.state import grid
 
         grid.mutate(context.scene, self.drawn_seed())
 
@@ -71,7 +71,7 @@ class EVOLOOM_OT_starters(Operator):
     bl_label = "Starters"
 
     def run(self, context: Context) -> None:
-        from ..blender_data import grid
+        from ..blender_data.state import grid
 
         grid.show_starters(context.scene)
 
@@ -93,7 +93,7 @@ class EVOLOOM_OT_select(Operator):
     )
 
     def run(self, context: Context) -> None:
-        from ..blender_data import grid
+        from ..blender_data.state import grid
 
         grid.select(context.scene, self.index, self.parent_set if self.parent_set >= 0 else None)
 
@@ -108,7 +108,7 @@ class EVOLOOM_OT_pin(Operator):
     index: IntProperty(name="Index", description="The cell, counted from 0", options={"SKIP_SAVE"})
 
     def run(self, context: Context) -> None:
-        from ..blender_data import grid
+        from ..blender_data.state import grid
 
         grid.toggle_pin(context.scene, self.index)
 
@@ -125,7 +125,7 @@ class Step(Operator):
         return f"There is no {'earlier' if cls.direction < 0 else 'later'} grid"
 
     def run(self, context: Context) -> None:
-        from ..blender_data import grid
+        from ..blender_data.state import grid
 
         grid.step(context.scene, self.direction)
 

@@ -4,7 +4,7 @@ from threading import Event
 
 from bpy.types import Context
 
-from ..blender_data.properties.evolve import liked_keys
+from ..blender_data.state.properties.evolve import liked_keys
 from .background import BackgroundOperator
 from .base import Steps
 from .breed import Seeded
@@ -26,7 +26,7 @@ class EVOLOOM_OT_evolve(BackgroundOperator, Seeded):
         return super().obstacle(context)
 
     def steps(self, context: Context, stop: Event) -> Steps:
-        from ..blender_data import evolving
+        from ..blender_data.state import evolving
 
         return evolving.evolve(context.scene, self.drawn_seed(), stop)
 

@@ -7,8 +7,8 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..blender_data import paths
-from ..evo_core import presets
-from ..evo_core.errors import InputError
+from ..evo_core.catalog import presets
+from ..evo_core.support.errors import InputError
 from .base import JobOperator, Status, Steps
 from .files import path_property, side_property
 
@@ -28,17 +28,16 @@ class WritesMaps:
         default=presets.DEFAULT_TEMPLATE,
     )
     height_format: EnumProperty(
-        name="Height",
-        items=[("png", "16-Bit PNG", ""), ("exr", "32-Bit EXR", "")],
+        name="Height", items=[("png", "16-Bit PNG", ""), ("exr", "32-Bit EXR", "")]
     )
     overwrite: BoolProperty(
         name="Overwrite", description="Replace files of the same names", options={"SKIP_SAVE"}
     )
 
     def output(self) -> Any:
-        from ..blender_data.exports import Output
         from ..evo_core.geometry.model import Detail
-        from ..evo_core.limits import width_and_height
+        from ..evo_core.support.limits import width_and_height
+        from ..pipeline.files.exports import Output
 
         panel = bpy.context.scene.evoloom
         return Output(
@@ -70,9 +69,10 @@ class EVOLOOM_OT_export_maps(WritesMaps, JobOperator):
     def steps(self, context: Context) -> Steps:
         from dataclasses import asdict
 
-        from ..blender_data import editing
-        from ..evo_core.formats import genome_file, ownership
-        from ..evo_core.formats.transaction import Transaction
+        from ..blender_data.state import editing
+        from ..evo_core.formats import genome_file
+        from ..evo_core.support import ownership
+        from ..evo_core.support.transaction import Transaction
 
         genome, output = editing.active_genome(context.scene), self.output()
         folder = paths.resolve(self.directory)
@@ -119,7 +119,8 @@ class EVOLOOM_OT_save_asset(JobOperator):
         return set(context.window_manager.invoke_props_dialog(self, confirm_text="Save"))
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import assets, editing
+        from ..blender_data.actions import assets
+        from ..blender_data.state import editing
         from ..evo_core.geometry.model import Detail
 
         if not self.directory and not _libraries(self, context):

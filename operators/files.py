@@ -7,9 +7,9 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..blender_data import paths, preferences
-from ..evo_core.errors import InputError, blame
-from ..evo_core.formats.files import unquoted
-from ..evo_core.limits import MAX_SIDE
+from ..evo_core.support.errors import InputError, blame
+from ..evo_core.support.files import unquoted
+from ..evo_core.support.limits import MAX_SIDE
 from .base import JobOperator, Operator, Status, Steps
 
 _IMAGE_FORMATS = {
@@ -99,7 +99,7 @@ class EVOLOOM_OT_save_genome(Saves):
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
     def run(self, context: Context) -> None:
-        from ..blender_data import editing
+        from ..blender_data.state import editing
         from ..evo_core.formats import genome_file
 
         path = self.destination()
@@ -117,7 +117,7 @@ class EVOLOOM_OT_save_population(Saves):
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
     def run(self, context: Context) -> None:
-        from ..blender_data import editing, lineages
+        from ..blender_data.state import editing, lineages
         from ..evo_core.formats import genome_file
 
         path, lineage = self.destination(), editing.current(context.scene)
@@ -141,7 +141,7 @@ class EVOLOOM_OT_load(Operator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
-        from ..blender_data import grid
+        from ..blender_data.state import grid
         from ..evo_core.formats import genome_file
 
         path = paths.resolve(self.filepath, preferences.zoo_folder())
@@ -179,8 +179,9 @@ class EVOLOOM_OT_export_picture(Saves, JobOperator):
         return text
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import editing, exports
-        from ..evo_core.limits import width_and_height
+        from ..blender_data.state import editing
+        from ..evo_core.support.limits import width_and_height
+        from ..pipeline.files import exports
 
         size, path = width_and_height((self.width, self.height)), self.destination()
         genome, view = editing.active_genome(context.scene), context.scene.evoloom.view

@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, St
 from bpy.types import Context, Event
 
 from ..blender_data import paths
-from ..evo_core.limits import MAX_FRAMES, MAX_SIDE, whole_number
+from ..evo_core.support.limits import MAX_FRAMES, MAX_SIDE, whole_number
 from .apply import counted, surfaces, why_no_surface
 from .background import BackgroundOperator
 from .base import JobOperator, Operator, Status, Steps, reveal_materials
@@ -48,7 +48,7 @@ class Fits(Seeded, BackgroundOperator):
         return super().obstacle(context) or (None if settings.photo else _NO_PHOTO)
 
     def steps(self, context: Context, stop: threading.Event) -> Steps:
-        from ..blender_data import fits
+        from ..blender_data.state import fits
 
         return fits.run(context.scene, self.drawn_seed(), self.continues, stop.is_set)
 
@@ -80,8 +80,9 @@ class EVOLOOM_OT_paint_importance(Operator):
         return None if context.scene.evoloom.fit.photo else _NO_PHOTO
 
     def run(self, context: Context) -> None:
-        from ..blender_data import fit_images, photos
+        from ..blender_data.actions import fit_images
         from ..evo_core.jobs import finish
+        from ..pipeline.files import photos
 
         settings = context.scene.evoloom.fit
         if settings.mask is None:
@@ -110,7 +111,7 @@ class EVOLOOM_OT_open_fit(Operator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
-        from ..blender_data import fits
+        from ..blender_data.state import fits
 
         fits.open_file(context.scene, paths.resolve(self.filepath))
 
@@ -140,7 +141,9 @@ class EVOLOOM_OT_view_fit(MakesPicture):
         return set(context.window_manager.invoke_props_dialog(self, confirm_text="View"))
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import fit_images, fits, images
+        from ..blender_data.actions import fit_images
+        from ..blender_data.materials import images
+        from ..blender_data.state import fits
 
         image = yield from fit_images.packed(fits.stored(context.scene), self.side())
         images.show(image, _VIEW_NAME)
@@ -158,7 +161,8 @@ class EVOLOOM_OT_apply_fit(MakesPicture):
         return super().obstacle(context) or why_no_surface(context)
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import fit_images, fits
+        from ..blender_data.actions import fit_images
+        from ..blender_data.state import fits
 
         objects = surfaces(context)
         name = yield from fit_images.apply(fits.stored(context.scene), objects, self.side())
@@ -191,7 +195,8 @@ class EVOLOOM_OT_add_fit_layers(UsesFit):
         )
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import fit_layers, fits
+        from ..blender_data.actions import fit_layers
+        from ..blender_data.state import fits
 
         frames = whole_number(self.frames, "frames", 2, MAX_FRAMES) if self.animate else None
         remarks = yield from fit_layers.add(fits.stored(context.scene), self.size, frames)
@@ -232,10 +237,10 @@ class EVOLOOM_OT_export_fit(Saves, MakesPicture):
             self.layout.prop(self, "frames")
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import fits
-        from ..blender_data.fit_files import FitFile
-        from ..evo_core.formats import ownership
-        from ..evo_core.formats.transaction import Transaction
+        from ..blender_data.state import fits
+        from ..evo_core.support import ownership
+        from ..evo_core.support.transaction import Transaction
+        from ..pipeline.files.fit_files import FitFile
 
         settings, genome = context.scene.evoloom.fit, fits.stored(context.scene)
         builds_up = self.file_format in _BUILD_UPS

@@ -19,7 +19,7 @@ class EVOLOOM_OT_lab_run(BackgroundOperator):
     bl_label = "Run Lab"
 
     def steps(self, context: Context, stop: Event) -> Steps:
-        from ..blender_data import experiments
+        from ..blender_data.state import experiments
 
         lab = context.scene.evoloom.lab
         until = (lab.year // lab.TimeLimit + 1) * lab.TimeLimit
@@ -33,7 +33,7 @@ class EVOLOOM_OT_lab_step(BackgroundOperator):
     bl_label = "Step Lab"
 
     def steps(self, context: Context, stop: Event) -> Steps:
-        from ..blender_data import experiments
+        from ..blender_data.state import experiments
 
         return experiments.advance(context.scene, context.scene.evoloom.lab.year + 1, stop)
 
@@ -45,7 +45,7 @@ class EVOLOOM_OT_lab_restart(BackgroundOperator):
     bl_label = "Restart Lab"
 
     def steps(self, context: Context, stop: Event) -> Steps:
-        from ..blender_data import experiments
+        from ..blender_data.state import experiments
 
         return experiments.advance(context.scene, 0, stop)
 
@@ -65,9 +65,9 @@ class EVOLOOM_OT_lab_load(Operator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
-        from ..evo_core.formats import evo
+        from ..evo_core.lab import evo_file
 
-        file, lab = evo.load(paths.resolve(self.filepath)), context.scene.evoloom.lab
+        file, lab = evo_file.load(paths.resolve(self.filepath)), context.scene.evoloom.lab
         lab.preset = file.setup.scenario
         lab.take(file.setup)
         self.report({"INFO"}, file.summary())
@@ -95,7 +95,7 @@ class EVOLOOM_OT_lab_save(JobOperator):
         return {"RUNNING_MODAL"}
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import experiments
+        from ..blender_data.state import experiments
 
         return experiments.save(context.scene, paths.resolve(self.directory), self.overwrite)
 

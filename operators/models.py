@@ -1,202 +1,214 @@
-"""Displace and bake the active candidate on the selected meshes."""
+"""Add a flower, shirt or ship to the scene, or take it out as a file."""
 
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
-from bpy.types import Context, Event, Object
+from typing import TYPE_CHECKING, Any
 
-from ..blender_data import paths, targets
-from .apply import Projects, counted
-from .base import JobOperator, Status, Steps, reveal_materials
-from .exports import WritesMaps
-from .files import path_property, side_property
+import bpy
+from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import Context
+
+from ..evo_core.catalog.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
+from ..evo_core.kinds.registry import KINDS
+from .base import ForKind, JobOperator, Steps, reveal_materials
+from .files import Saves, side_property
+
+if TYPE_CHECKING:
+    from ..evo_core.geometry.model import Detail
+
+_CENTIMETERS_PER_INCH = 2.54
 
 
-def _meshes(context: Context) -> list[Object]:
-    return [obj for obj in targets.selected(context) if obj.type == "MESH"]
+def why_not_added(context: Context) -> str | None:
+    if not KINDS[context.scene.evoloom.kind].has_model:
+        return "This kind is a pattern, not a model"
+    return None if context.mode == "OBJECT" else "Switch to Object Mode first"
 
 
-class OnMeshes(Projects, JobOperator):
+def adding(operator: JobOperator, context: Context, detail: "Detail", size: int) -> Steps:
+    from ..blender_data.actions import models
+    from ..blender_data.state import editing
+    from ..evo_core.support.limits import width_and_height
+
+    genome = editing.active_genome(context.scene)
+    obj = yield from models.make(genome, detail, width_and_height(size)[0])
+    models.add_to_scene(obj)
+    reveal_materials(operator)
+    if operator.options.is_invoke:
+        _bring_into_view(obj)
+    return f"Added {obj.name}: {len(obj.data.loop_triangles):,} triangles"
+
+
+def _bring_into_view(obj: bpy.types.Object) -> None:
+    """A capital ship would swallow the view, and a flower would be a speck in it."""
+    size = max(obj.dimensions)
+    for area in bpy.context.screen.areas if bpy.context.screen else ():
+        space = area.spaces.active
+        if area.type == "VIEW_3D" and space.region_3d.view_perspective != "CAMERA":
+            view = space.region_3d
+            if not 0.6 * size < view.view_distance < 30 * size:
+                view.view_location, view.view_distance = obj.location, 2.2 * size
+                space.clip_end = max(space.clip_end, 6 * size)
+
+
+class Builds:
+    size: side_property("Texture Size", 2048)
+    triangles: IntProperty(
+        name="Triangles",
+        description="The most that the model may have",
+        default=DEFAULT_TRIANGLES,
+        soft_min=MIN_TRIANGLES,
+        soft_max=MAX_TRIANGLES,
+        options={"SKIP_SAVE"},
+    )
+    low_poly: BoolProperty(
+        name="Low Poly",
+        description="Use as few triangles as still show what it is",
+        options={"SKIP_SAVE"},
+    )
+
+    def detail(self: Any, context: Context) -> "Detail":
+        """The panel's, unless a script gave its own."""
+        from ..evo_core.geometry.model import Detail
+
+        for name in ("triangles", "low_poly"):
+            if not self.properties.is_property_set(name):
+                setattr(self, name, getattr(context.scene.evoloom, name))
+        return Detail(self.triangles, self.low_poly)
+
+
+class EVOLOOM_OT_add_to_scene(Builds, JobOperator):
+    """Add the active candidate at the 3D cursor, as a textured object"""
+
+    bl_idname = "evoloom.add_to_scene"
+    bl_label = "Add to Scene"
+
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        if not _meshes(context):
-            return "Select a mesh. Convert curves and text to meshes first"
-        return "Leave Edit Mode first" if context.mode.startswith("EDIT") else None
-
-
-class EVOLOOM_OT_displace(OnMeshes):
-    """Give the selected meshes the relief of the active candidate"""
-
-    bl_idname = "evoloom.displace"
-    bl_label = "Displace"
-
-    method: EnumProperty(
-        name="Method",
-        items=[
-            ("MODIFIER", "Modifier", "Subdivide and displace with Geometry Nodes"),
-            ("SHAPE_KEY", "Shape Key", "Move the vertices that the mesh already has"),
-            ("SHADER", "Shader Displacement", "Apply the material, and displace when rendering"),
-            ("BUMP", "Shader Bump", "Apply the material, with bump in place of a normal map"),
-        ],
-    )
-    strength: FloatProperty(
-        name="Strength",
-        description="From the lowest point to the highest. At 0, the candidate's own relief",
-        subtype="DISTANCE",
-        options={"SKIP_SAVE"},
-    )
-    keep_volume: BoolProperty(
-        name="Keep Volume",
-        description="Set the mid-level to the mean height",
-        default=True,
-        options={"SKIP_SAVE"},
-    )
-    mid_level: FloatProperty(
-        name="Mid-Level",
-        description="The height that stays in place",
-        default=0.5,
-        min=0,
-        max=1,
-        subtype="FACTOR",
-        options={"SKIP_SAVE"},
-    )
-    subdivision: IntProperty(
-        name="Subdivision",
-        description="Each level makes four times the faces. At -1, enough for a quarter million",
-        default=-1,
-        min=-1,
-        max=11,
-        options={"SKIP_SAVE"},
-    )
-    vertex_group: StringProperty(
-        name="Vertex Group",
-        description="Displace only by this group's weights",
-        options={"SKIP_SAVE"},
-    )
-    size: side_property("Image Size", 2048)
-
-    def invoke(self, context: Context, event: Event) -> Status:
-        self.adopt_projection(context)
-        if len(_meshes(context)) == 1:
-            self._show_present(_meshes(context)[0])
-        return set(context.window_manager.invoke_props_dialog(self, confirm_text="Displace"))
-
-    def _show_present(self, obj: Object) -> None:
-        """The dialog starts from the object's displacement, if it has one."""
-        from ..blender_data import displacing
-
-        earlier = displacing.earlier_choices(obj, self.method)
-        earlier["subdivision"] = targets.subdivided(obj, earlier.pop("levels", None))[0]
-        earlier["keep_volume"] = "mid_level" not in earlier
-        for name, value in earlier.items():
-            if not self.properties.is_property_set(name):
-                setattr(self, name, value)
-
-    def draw(self, context: Context) -> None:
-        layout = self.layout
-        layout.use_property_split = True
-        for name in ("method", "projection", "strength", "keep_volume"):
-            layout.prop(self, name)
-        if not self.keep_volume:
-            layout.prop(self, "mid_level")
-        if self.method in ("MODIFIER", "SHAPE_KEY") and context.object:
-            layout.prop_search(self, "vertex_group", context.object, "vertex_groups")
-        if self.method in ("MODIFIER", "SHADER"):
-            layout.prop(self, "subdivision")
-            faces = sum(targets.subdivided(obj, self._levels())[1] for obj in _meshes(context))
-            layout.label(
-                text=f"This makes about {faces:,} faces", icon="ERROR" if faces > 2e6 else "INFO"
-            )
-
-    def _levels(self) -> int | None:
-        return self.subdivision if self.subdivision >= 0 else None
+        return why_not_added(context)
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import displacing, editing
+        return adding(self, context, self.detail(context), self.size)
 
-        self.adopt_projection(context)
-        is_set = self.properties.is_property_set
-        if is_set("mid_level") and not is_set("keep_volume"):
-            self.keep_volume = False
-        fields = {
-            "strength": "strength",
-            "keep_volume": "mid_level",
-            "subdivision": "levels",
-            "vertex_group": "vertex_group",
-        }
-        settings = displacing.Settings(
-            self.method,
-            self.projection,
-            self.strength or None,
-            None if self.keep_volume else self.mid_level,
-            self._levels(),
-            self.vertex_group,
-            self.size,
-            context.scene.evoloom.apply_as == "LIVE",
-            frozenset(field for name, field in fields.items() if not is_set(name)),
+
+class EVOLOOM_OT_scatter(ForKind, JobOperator):
+    """Plant the active mesh with low-poly copies of the picked and pinned flowers"""
+
+    bl_idname = "evoloom.scatter"
+    bl_label = "Scatter on Mesh"
+    kind = "flower"
+
+    count: IntProperty(
+        name="Count", description="About how many", default=5000, min=1, max=1_000_000
+    )
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        is_mesh = getattr(context.view_layer.objects.active, "type", None) == "MESH"
+        return super().obstacle(context) or (
+            why_not_added(context) if is_mesh else "Click a mesh first"
         )
-        remarks = yield from displacing.displace(
-            editing.active_genome(context.scene), _meshes(context), settings
-        )
-        return f"Displaced{remarks}"
-
-
-class EVOLOOM_OT_bake(WritesMaps, OnMeshes):
-    """Bake the active candidate onto the UVs of the selected meshes' active material slot"""
-
-    bl_idname = "evoloom.bake"
-    bl_label = "Bake"
-
-    target: EnumProperty(
-        name="Target",
-        items=[
-            ("IMAGES", "Images", "Bake every map, in every UDIM tile"),
-            ("COLOR_ATTRIBUTE", "Color Attribute", "Bake the base color into the mesh"),
-        ],
-    )
-    directory: path_property(
-        "DIR_PATH", name="Folder", description="Where to save the maps. Leave it empty to pack them"
-    )
-    padding: IntProperty(
-        name="Padding",
-        description="Pixels around each island. At -1, in step with the size",
-        default=-1,
-        min=-1,
-        max=256,
-        subtype="PIXEL",
-    )
-
-    def invoke(self, context: Context, event: Event) -> Status:
-        self.adopt_projection(context)
-        return set(context.window_manager.invoke_props_dialog(self, confirm_text="Bake"))
-
-    def draw(self, context: Context) -> None:
-        self.layout.use_property_split = True
-        names = ["target", "projection"]
-        if self.target == "IMAGES":
-            names += ["size", "padding", "directory"]
-            names += ["preset", "template", "height_format", "overwrite"] * bool(self.directory)
-        for name in names:
-            self.layout.prop(self, name)
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import bakes, editing
+        from ..blender_data.actions import scattering
+        from ..blender_data.state import editing, lineages
 
-        self.adopt_projection(context)
-        genome, output, remarks = editing.active_genome(context.scene), self.output(), ""
-        places = bakes.placed(genome, _meshes(context), self.projection)
-        if self.target == "COLOR_ATTRIBUTE":
-            bakes.to_color_attribute(genome, places)
-        else:
-            folder = paths.resolve(self.directory) if self.directory else None
-            settings = bakes.Settings(
-                output,
-                self.padding if self.padding >= 0 else None,
-                folder,
-                self.overwrite,
-                is_relative=paths.is_relative(self.directory),
-            )
-            remarks = yield from bakes.to_images(genome, places, settings)
+        lineage, ground = editing.current(context.scene), context.view_layer.objects.active
+        pinned = [cell.name for cell in lineage.grid.cells if cell.pinned]
+        keys = dict.fromkeys([lineage.grid.active_key, *lineage.grid.picks.keys(), *pinned])
+        message = f"Planted {ground.name}; its modifier has the count and size"
+        yield from scattering.scatter(
+            [lineages.genome(lineage, key) for key in keys], ground, self.count
+        )
         reveal_materials(self)
-        return f"Baked {counted(places)}{remarks}"
+        return message
 
 
-CLASSES = (EVOLOOM_OT_displace, EVOLOOM_OT_bake)
+class SavesOutsideZoo(Saves, JobOperator):
+    def folder(self) -> None:
+        return None
+
+    def completed(self, text: str) -> str:
+        return text if text.lower().endswith(self.suffix) else text + self.suffix
+
+
+class EVOLOOM_OT_export_model(Builds, SavesOutsideZoo):
+    """Save the active candidate as a GLB file with its textures"""
+
+    bl_idname = "evoloom.export_model"
+    bl_label = "Export GLB"
+    suffix = ".glb"
+
+    filter_glob: StringProperty(default="*.glb", options={"HIDDEN"})
+    whole_grid: BoolProperty(
+        name="Whole Grid",
+        description="Save every candidate instead, each with its number after the name",
+        options={"SKIP_SAVE"},
+    )
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        return why_not_added(context)
+
+    def steps(self, context: Context) -> Steps:
+        from ..blender_data.actions import models
+        from ..blender_data.state import editing, lineages
+        from ..evo_core.formats import genome_file
+        from ..evo_core.jobs import stage
+        from ..evo_core.support import ownership
+        from ..evo_core.support.limits import width_and_height
+        from ..evo_core.support.transaction import Transaction
+
+        path, detail, size = (
+            self.destination(),
+            self.detail(context),
+            width_and_height(self.size)[0],
+        )
+        files = {path: editing.active_genome(context.scene)}
+        if self.whole_grid:
+            lineage = editing.current(context.scene)
+            numbered = enumerate(lineages.genomes(lineage, lineage.grid.cells), 1)
+            files = {path.with_stem(f"{path.stem}_{at:02}"): each for at, each in numbered}
+        job = ownership.job_id(
+            "model",
+            *map(genome_file.dumps, files.values()),
+            detail.triangles,
+            detail.low_poly,
+            size,
+        )
+        # The file browser has asked about the one name alone.
+        may_replace = self.overwrite and not (self.whole_grid and self.options.is_invoke)
+        missing = sorted(ownership.still_to_write(files, job, may_replace))
+        with Transaction(job, may_replace) as transaction:
+            for at, each in enumerate(missing):
+                exporting = models.export(files[each], each, detail, size, transaction)
+                yield from stage(exporting, at / len(missing), (at + 1) / len(missing))
+        return f"Saved {len(files)} models in {path.parent}" if self.whole_grid else f"Saved {path}"
+
+
+class EVOLOOM_OT_export_print(SavesOutsideZoo):
+    """Save the artwork alone, with alpha, at the resolution that a printer needs"""
+
+    bl_idname = "evoloom.export_print"
+    bl_label = "Export Print"
+    suffix = ".png"
+
+    filter_glob: StringProperty(default="*.png", options={"HIDDEN"})
+    centimeters: FloatProperty(name="Width (cm)", default=30, min=0.1, soft_max=60)
+    dpi: IntProperty(name="DPI", default=300, min=1, soft_max=1200)
+
+    def steps(self, context: Context) -> Steps:
+        from ..blender_data.state import editing
+        from ..evo_core.support.limits import width_and_height
+        from ..pipeline.files import exports
+
+        size = width_and_height(round(self.centimeters / _CENTIMETERS_PER_INCH * self.dpi))
+        genome, path = editing.active_genome(context.scene), self.destination()
+        yield from exports.write_picture(genome, path, size, view="print", dpi=self.dpi)
+        return f"Saved {path}, {size[0]:,} pixels wide"
+
+
+CLASSES = (
+    EVOLOOM_OT_add_to_scene,
+    EVOLOOM_OT_scatter,
+    EVOLOOM_OT_export_model,
+    EVOLOOM_OT_export_print,
+)

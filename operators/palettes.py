@@ -25,8 +25,9 @@ class EVOLOOM_OT_palette_from_photo(Operator):
         return {"RUNNING_MODAL"}
 
     def run(self, context: Context) -> None:
-        from ..blender_data import editing, photos
-        from ..evo_core.materials import palettes
+        from ..blender_data.state import editing
+        from ..evo_core.color import palettes
+        from ..pipeline.files import photos
 
         colors = photos.sample_colors(paths.resolve(self.filepath))
         editing.set_palette(context.scene, palettes.from_photo(colors, self.stops))
@@ -47,13 +48,10 @@ class EVOLOOM_OT_palette_from_codes(Operator):
         return set(context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Use"))
 
     def run(self, context: Context) -> None:
-        from ..blender_data import editing
+        from ..blender_data.state import editing
         from ..evo_core.formats import color_codes
 
         editing.use_only(context.scene, color_codes.parse(self.codes))
 
 
-CLASSES = (
-    EVOLOOM_OT_palette_from_codes,
-    EVOLOOM_OT_palette_from_photo,
-)
+CLASSES = (EVOLOOM_OT_palette_from_codes, EVOLOOM_OT_palette_from_photo)

@@ -25,8 +25,10 @@ class EVOLOOM_OT_view(JobOperator):
         return set(context.window_manager.invoke_props_dialog(self, confirm_text="View"))
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data import editing, exports, images
-        from ..evo_core.limits import width_and_height
+        from ..blender_data.materials import images
+        from ..blender_data.state import editing
+        from ..evo_core.support.limits import width_and_height
+        from ..pipeline.files import exports
 
         genome, size = (
             editing.active_genome(context.scene),

@@ -4,10 +4,11 @@ from collections.abc import Iterable
 
 from bpy.types import UILayout
 
-from ..blender_data import activity, ramp
-from ..blender_data.properties import Settings
-from ..blender_data.properties.history import Grid
-from ..evo_core.kinds import KINDS
+from ..blender_data import activity
+from ..blender_data.state import ramp
+from ..blender_data.state.properties import Settings
+from ..blender_data.state.properties.history import Grid
+from ..evo_core.kinds.registry import KINDS
 from ..operators import background, base
 
 

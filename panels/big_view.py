@@ -4,9 +4,9 @@ import math
 
 from bpy.types import Context, Event
 
-from ..evo_core.kinds import KINDS
+from ..evo_core.kinds.registry import KINDS
 from ..operators.base import Operator, Status
-from . import actions, thumbnails
+from . import actions, cells
 
 # Units kept free for the buttons and the popup's margins.
 _MARGIN = 7
@@ -15,11 +15,11 @@ _MARGIN = 7
 def _fit(context: Context) -> tuple[int, float]:
     """The number of columns that gives the largest cells, and their size."""
     count = len(context.scene.evoloom.lineage.grid.cells)
-    unit = thumbnails.unit(context)
+    unit = cells.unit(context)
     width, height = context.window.width / unit - _MARGIN, context.window.height / unit - _MARGIN
 
     def size(columns: int) -> float:
-        return min(width / columns, height / math.ceil(count / columns) - thumbnails.CAPTION, 16.0)
+        return min(width / columns, height / math.ceil(count / columns) - cells.CAPTION, 16.0)
 
     columns = max(range(1, count + 1), key=size)
     return columns, size(columns)
@@ -57,4 +57,4 @@ class EVOLOOM_OT_big_view(Operator):
             header.prop(settings, "turn")
         actions.draw_history(header.row(align=True))
         columns, size = _fit(context)
-        thumbnails.draw_grid(self.layout, grid, columns, min(size, self._width / columns))
+        cells.draw_grid(self.layout, grid, columns, min(size, self._width / columns))

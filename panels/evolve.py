@@ -2,9 +2,9 @@
 
 from bpy.types import Context
 
-from ..blender_data import figures
-from ..blender_data.properties.evolve import liked_keys
-from . import actions, thumbnails
+from ..blender_data.state import figures
+from ..blender_data.state.properties.evolve import liked_keys
+from . import actions, cells
 from .sidebar import Section
 
 
@@ -29,7 +29,7 @@ class AutoEvolve(Section):
             column.operator("evoloom.evolve", text="Evolve", icon="PLAY")
         shown = figures.shown.get("evolve")
         if shown and shown.subject == (context.scene.session_uid, settings.kind):
-            layout.template_icon(shown.icons["fitness"], scale=thumbnails.panel_width(context))
+            layout.template_icon(shown.icons["fitness"], scale=cells.panel_width(context))
             layout.label(text=shown.caption)
 
 

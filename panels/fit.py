@@ -2,10 +2,10 @@
 
 from bpy.types import Context, UILayout
 
-from ..blender_data import fit_preview
-from ..blender_data.properties.fit import FitSettings
-from ..evo_core.fitting.options import FORMS
-from . import actions, thumbnails
+from ..blender_data.state import fit_preview
+from ..blender_data.state.properties.fit import FitSettings
+from ..evo_core.kinds.shapes.options import FORMS
+from . import actions, cells
 from .sidebar import Section
 
 
@@ -35,7 +35,7 @@ class PhotoToShapes(Section):
             row.operator("evoloom.fit", icon="PLAY")
             row.operator("evoloom.continue_fit", text="Continue")
             row.operator("evoloom.open_fit", text="", icon="FILE_FOLDER")
-        _draw_result(layout, settings, thumbnails.panel_width(context))
+        _draw_result(layout, settings, cells.panel_width(context))
 
         sections = {
             "Importance": _draw_importance,

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 
 from bpy.types import Context, UILayout
 
-from ..blender_data import figures
-from ..blender_data.properties.lab import LabSettings
+from ..blender_data.state import figures
+from ..blender_data.state.properties.lab import LabSettings
 from ..evo_core.lab import parameters
 from ..operators import background
-from . import actions, thumbnails
+from . import actions, cells
 from .sidebar import Section
 
 
@@ -26,7 +26,7 @@ class Lab(Section):
             row.operator("evoloom.lab_restart", text="", icon="REW")
             row.operator("evoloom.lab_run", text="Run", icon="PLAY")
             row.operator("evoloom.lab_step", text="Step", icon="FRAME_NEXT")
-        width = thumbnails.panel_width(context)
+        width = cells.panel_width(context)
         _draw_figures(layout, lab, width)
         _draw_parameters(layout, lab, parameters.RUN)
         layout.row().prop(lab, "section", expand=True)

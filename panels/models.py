@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bpy.types import Context, UILayout
 
-from ..evo_core import genes
+from ..evo_core.catalog import genes
 from . import actions
 from .sidebar import Section
 

@@ -4,10 +4,11 @@ import math
 
 from bpy.types import Context, UILayout
 
-from ..blender_data import first_run, previews, ramp, working_space
-from ..blender_data.previews import Wish
-from ..evo_core.kinds import KINDS
-from . import actions, thumbnails
+from ..blender_data import working_space
+from ..blender_data.state import first_run, ramp, thumbnails
+from ..blender_data.state.thumbnails import Wish
+from ..evo_core.kinds.registry import KINDS
+from . import actions, cells
 
 
 class Section:
@@ -44,7 +45,7 @@ class Main(Section):
             return
         is_behind = ramp.was_edited(settings) or settings.seen_space != working_space.key()
         if lineage is None or is_behind or not first_run.is_done():
-            previews.wake()
+            thumbnails.wake()
         if not first_run.is_done():
             layout.label(text="Preparing for this computer…", icon="TIME")
             layout.label(text="A few seconds, this once only")
@@ -71,12 +72,12 @@ class Main(Section):
             turn.prop(settings, "turn")
         else:
             row.prop(settings, "use_live_preview", text="", icon="HIDE_OFF")
-        if problem := previews.problem(lineage.grid.active_key):
+        if problem := thumbnails.problem(lineage.grid.active_key):
             layout.label(text=problem, icon="ERROR")
-        width = thumbnails.panel_width(context)
+        width = cells.panel_width(context)
         # As the sidebar widens, cells grow both in number and in size.
         columns = max(3, math.floor(math.sqrt(width))) if width > 9 else 2
-        thumbnails.draw_grid(layout, lineage.grid, columns, width / columns)
+        cells.draw_grid(layout, lineage.grid, columns, width / columns)
 
 
 class Preview(Section):
@@ -86,11 +87,11 @@ class Preview(Section):
         layout, settings = self.layout, context.scene.evoloom
         grid = settings.lineage.grid
         layout.prop(settings, "view", text="")
-        icon = previews.icon(
-            Wish(grid.active_key, settings.view, previews.LARGE, settings.shown_turn)
+        icon = thumbnails.icon(
+            Wish(grid.active_key, settings.view, thumbnails.LARGE, settings.shown_turn)
         )
-        icon = icon or previews.icon(previews.thumbnail(settings, grid.active_key))
-        layout.template_icon(icon or 0, scale=thumbnails.panel_width(context))
+        icon = icon or thumbnails.icon(thumbnails.thumbnail(settings, grid.active_key))
+        layout.template_icon(icon or 0, scale=cells.panel_width(context))
         layout.label(text=f"Candidate {grid.active + 1} of generation {grid.generation}")
         row = layout.row(align=True)
         row.operator("evoloom.view", icon="ZOOM_IN")
@@ -136,7 +137,7 @@ class ParentSets(Section):
             layout.label(text="Parents appear here as you breed")
             return
         layout.label(text="Click one to mate it with the grid")
-        width = thumbnails.panel_width(context)
+        width = cells.panel_width(context)
         columns = max(int(width / 5.5), 1)
         flow = layout.grid_flow(row_major=True, columns=columns, even_columns=True)
         for number, parent_set in enumerate(lineage.parent_sets):
@@ -144,7 +145,7 @@ class ParentSets(Section):
             row = pair.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
             for index, key in enumerate(parent_set.cells.keys()):
                 size, picked = (width / columns - 0.2) / 2, key in lineage.grid.picks
-                button = thumbnails.picture_button(row, key, size, picked)
+                button = cells.picture_button(row, key, size, picked)
                 button.index, button.parent_set = index, number
             if len(parent_set.cells) == 1:
                 row.label()

@@ -1,8 +1,8 @@
 import numpy as np
 
-from evoloom.blender_data import bundled
 from evoloom.evo_core import render
-from evoloom.evo_core.fitting.genome import Shape, Shapes
+from evoloom.evo_core.kinds.shapes.genome import Shape, Shapes
+from evoloom.pipeline.files import bundled
 
 EVERY_FORM = Shapes(
     60,

@@ -5,7 +5,8 @@ import bpy
 import numpy as np
 import pytest
 
-from evoloom.blender_data import bundled, editing, lineages
+from evoloom.blender_data.state import editing, lineages
+from evoloom.pipeline.files import bundled
 
 ROOT = Path(__file__).resolve().parents[1]
 ops = bpy.ops.evoloom

@@ -3,7 +3,9 @@
 import bpy
 import numpy as np
 
-from evoloom.blender_data import compat, meshes, node_compiler, nodes
+from evoloom.blender_data import compat, nodes
+from evoloom.blender_data.meshes import mesh_data
+from evoloom.blender_data.nodes import compiler
 
 
 def _carrier(points):
@@ -35,14 +37,14 @@ def geometry_nodes(plan, points):
         return nodes.add(tree, "GeometryNodeInputNamedAttribute", {"Name": name}).outputs[0]
 
     geometry = nodes.add(tree, "NodeGroupInput").outputs[0]
-    for number, source in enumerate(node_compiler.compile_into(tree, plan, _inputs(plan, read))):
+    for number, source in enumerate(compiler.compile_into(tree, plan, _inputs(plan, read))):
         fed = {"Geometry": geometry, "Name": f"out{number}", "Value": source}
         geometry = nodes.add(tree, "GeometryNodeStoreNamedAttribute", fed, domain="FACE").outputs[0]
     nodes.add(tree, "NodeGroupOutput", {0: geometry})
     obj.modifiers.new("Oracle", "NODES").node_group = tree
-    found = meshes.evaluated(obj).attributes
+    found = mesh_data.evaluated(obj).attributes
     values = [
-        meshes.floats(found[f"out{k}"].data, "value", 1)[:, 0] for k in range(len(plan.outputs))
+        mesh_data.floats(found[f"out{k}"].data, "value", 1)[:, 0] for k in range(len(plan.outputs))
     ]
     bpy.data.objects.remove(obj)
     return np.array(values)
@@ -60,7 +62,7 @@ def cycles(plan, points, lift=0.0):
         attribute = nodes.add(tree, "ShaderNodeAttribute", attribute_name=name)
         return nodes.separate(tree, attribute.outputs["Vector"])[0]
 
-    sources = node_compiler.compile_into(tree, plan, _inputs(plan, read))
+    sources = compiler.compile_into(tree, plan, _inputs(plan, read))
     output = nodes.add(tree, "ShaderNodeOutputMaterial")
     image = bpy.data.images.new("Oracle", side, side, float_buffer=True, is_data=True)
     target = nodes.add(tree, "ShaderNodeTexImage", image=image)

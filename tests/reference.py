@@ -3,7 +3,7 @@
 import numpy as np
 
 from evoloom.evo_core.field.operations import CONSTANT, FURTHER_RESULT, INPUT, OPERATIONS
-from evoloom.evo_core.genomes.tree import ARITY
+from evoloom.evo_core.kinds.art.tree import ARITY
 
 
 def power(base, exponent):

@@ -17,9 +17,10 @@ from helpers import (
     top_view,
 )
 
-from evoloom.blender_data import applying, materials
+from evoloom.blender_data.actions import applying
+from evoloom.blender_data.materials import shaders
 from evoloom.evo_core import InputError, render
-from evoloom.evo_core.color import decode_srgb
+from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.jobs import finish
 
 
@@ -76,7 +77,7 @@ def test_applying_again_replaces_and_resume_brings_the_genome_back(scene, tmp_pa
     assert active_genome() == applied and len(grid_genomes()) == 16
     ops.apply(size=32)
     (material,), (image,) = ours(bpy.data.materials), ours(bpy.data.images)
-    assert material.name == materials.title(applied) and image.size[0] == 32
+    assert material.name == shaders.title(applied) and image.size[0] == 32
 
 
 def paint(material):

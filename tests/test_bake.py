@@ -19,12 +19,13 @@ from helpers import (
 )
 
 from evoloom import cli
-from evoloom.blender_data import bakes, meshes
-from evoloom.blender_data.exports import Output
+from evoloom.blender_data.actions import baking
+from evoloom.blender_data.meshes import mesh_data
 from evoloom.evo_core import render_maps, save
-from evoloom.evo_core.color import decode_srgb
+from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.geometry.raster import EMPTY, padded, rasterize
 from evoloom.evo_core.jobs import finish
+from evoloom.pipeline.files.exports import Output
 
 
 def suzanne():
@@ -37,7 +38,7 @@ def suzanne():
 
 
 def move_uvs(obj, change):
-    uvs = meshes.uvs(obj.data, "UVMap")
+    uvs = mesh_data.uvs(obj.data, "UVMap")
     obj.data.uv_layers[0].uv.foreach_set("vector", np.float32(change(uvs)).ravel())
 
 
@@ -165,7 +166,7 @@ def test_unusable_uvs_get_a_new_map_and_stay(scene, tmp_path, flaw):
         obj.data.uv_layers.remove(obj.data.uv_layers[0])
     else:
         move_uvs(obj, lambda uvs: np.abs(uvs - 0.5) if flaw == "overlapping" else 0 * uvs)
-        own = meshes.uvs(obj.data, "UVMap")
+        own = mesh_data.uvs(obj.data, "UVMap")
     ops.add_formula(formula="x * y + x")
     top_view(48)
     ops.apply(method="LIVE", projection="BOX")
@@ -175,8 +176,8 @@ def test_unusable_uvs_get_a_new_map_and_stay(scene, tmp_path, flaw):
     assert np.abs(cycles_picture(tmp_path) - live).mean() < 0.004
     assert obj.data.uv_layers.keys() == (["Evoloom"] if flaw == "none" else ["UVMap", "Evoloom"])
     if flaw != "none":
-        assert obj.data.uv_layers.active.name == meshes.render_uv_map(obj) == "UVMap"
-        np.testing.assert_array_equal(meshes.uvs(obj.data, "UVMap"), own)
+        assert obj.data.uv_layers.active.name == mesh_data.render_uv_map(obj) == "UVMap"
+        np.testing.assert_array_equal(mesh_data.uvs(obj.data, "UVMap"), own)
 
 
 def state():
@@ -222,10 +223,10 @@ def test_a_refused_or_canceled_bake_changes_nothing(material_scene, tmp_path):
     assert "Cube_ao.png" in refusal(ops.bake, size=16, directory=str(tmp_path))
     assert "size must be" in refusal(ops.bake, size=0)
     assert "Cube: it has no UVs" in refusal(ops.bake, projection="UV")
-    job = bakes.to_images(
+    job = baking.to_images(
         genome,
-        bakes.placed(genome, [cube], "AUTO"),
-        bakes.Settings(Output((256, 256), preset="gltf"), folder=tmp_path),
+        baking.placed(genome, [cube], "AUTO"),
+        baking.Settings(Output((256, 256), preset="gltf"), folder=tmp_path),
     )
     next(job)
     job.close()
@@ -262,9 +263,11 @@ def test_baking_to_a_color_attribute(scene):
         ops.bake(target="COLOR_ATTRIBUTE")
     mesh = bpy.context.object.data
     (attribute,) = mesh.color_attributes
-    x = meshes.positions(mesh)[meshes.corner_vertices(mesh), 0]
+    x = mesh_data.positions(mesh)[mesh_data.corner_vertices(mesh), 0]
     expected = decode_srgb((np.sin(x * np.pi / 4) + 1) / 2)
-    np.testing.assert_allclose(meshes.floats(attribute.data, "color", 4)[:, 0], expected, atol=1e-4)
+    np.testing.assert_allclose(
+        mesh_data.floats(attribute.data, "color", 4)[:, 0], expected, atol=1e-4
+    )
     attribute.data[0].color = (1, 0, 1, 1)
     ops.bake(target="COLOR_ATTRIBUTE")
     assert len(mesh.color_attributes) == 2

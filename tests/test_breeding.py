@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from evoloom.evo_core import InputError, mate, mutate, parse_formula, random_genome
 from evoloom.evo_core.evolution.breeding import breed, draw
 from evoloom.evo_core.evolution.starters import starters
-from evoloom.evo_core.genomes import tree_variation
-from evoloom.evo_core.genomes.tree import ARITY, checked
-from evoloom.evo_core.kinds.art import KIND, Art
-from evoloom.evo_core.rendering import thumbnails
+from evoloom.evo_core.kinds.art import tree_variation
+from evoloom.evo_core.kinds.art.kind import KIND, Art
+from evoloom.evo_core.kinds.art.tree import ARITY, checked
+from evoloom.evo_core.rendering.pictures import thumbnails
 from evoloom.evo_core.steering import SYMBOLS, ArtStyle, Steering
 
 function_sets = st.sets(st.sampled_from(sorted(SYMBOLS))).filter(lambda s: 2 in map(ARITY.get, s))

@@ -4,14 +4,15 @@ import numpy as np
 import pytest
 from helpers import correlation, cycles_picture, ops, pick, refusal, top_view
 
-from evoloom.blender_data import compat, meshes, targets
+from evoloom.blender_data import compat
+from evoloom.blender_data.meshes import mesh_data, targets
 
 METHODS = ["MODIFIER", "SHAPE_KEY"]
 CLIFF = 9
 
 
 def moved(obj):
-    return meshes.positions(meshes.evaluated(obj))
+    return mesh_data.positions(mesh_data.evaluated(obj))
 
 
 def dense_plane(cuts=60):
@@ -48,7 +49,7 @@ def test_modifier_and_shape_key_agree_without_swelling_or_spikes(material_scene,
         ops.displace(method=method, projection=projection, strength=0.2, subdivision=0)
         radii.append(np.linalg.norm(moved(obj), axis=1))
         assert abs(radii[-1].mean() - 1) < 0.004 and radii[-1].std() > 0.008
-        steps = np.abs(np.diff(radii[-1][meshes.ints(obj.data.edges, "vertices", 2)]))
+        steps = np.abs(np.diff(radii[-1][mesh_data.ints(obj.data.edges, "vertices", 2)]))
         assert steps.max() < 0.06
     assert correlation(*radii) > 0.95
     assert not obj.modifiers and not [
@@ -66,7 +67,7 @@ def test_split_vertices_do_not_tear(scene, method, projection):
     mesh.to_mesh(cube.data)
     ops.displace(method=method, projection=projection, strength=0.4, subdivision=1)
     mesh.clear()
-    mesh.from_mesh(meshes.evaluated(cube))
+    mesh.from_mesh(mesh_data.evaluated(cube))
     bmesh.ops.remove_doubles(mesh, verts=mesh.verts[:], dist=1e-5)
     assert all(edge.is_manifold for edge in mesh.edges) and np.abs(moved(cube)).max() > 1.05
 
@@ -102,7 +103,7 @@ def test_the_face_count_is_told_and_limited(scene, capfd):
     bpy.context.object.modifiers.new("Smooth", "SUBSURF").levels = 1
     assert "100,663,296 faces" in refusal(ops.displace, subdivision=11)
     ops.displace(subdivision=3)
-    assert len(meshes.evaluated(bpy.context.object).polygons) == 1536
+    assert len(mesh_data.evaluated(bpy.context.object).polygons) == 1536
     assert "about 1,536 faces" in capfd.readouterr().out
 
 

@@ -3,7 +3,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evoloom.evo_core.evolution import dice
 from evoloom.evo_core.evolution.engine import (
     Population,
     Rules,
@@ -12,6 +11,7 @@ from evoloom.evo_core.evolution.engine import (
     rank_weight,
     share,
 )
+from evoloom.evo_core.support import splitmix
 
 
 def ints(*values):
@@ -26,8 +26,8 @@ def test_rank_weights_are_evolifes():
 
 
 def test_stochastic_rounding_keeps_the_mean():
-    state = dice.seeded(1)
-    draws = [dice.rounded(state, 2.3) for _ in range(4000)]
+    state = splitmix.seeded(1)
+    draws = [splitmix.rounded(state, 2.3) for _ in range(4000)]
     assert set(draws) == {2, 3} and np.mean(draws) == pytest.approx(2.3, abs=0.03)
 
 

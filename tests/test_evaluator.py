@@ -10,14 +10,15 @@ import reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evoloom.evo_core import color, parse_formula, random_genome, render
+from evoloom.evo_core import parse_formula, random_genome, render
+from evoloom.evo_core.color.srgb import decode_srgb, look_up, to_display
+from evoloom.evo_core.field.cpu.tape import compile_tape
 from evoloom.evo_core.field.evaluator import evaluate
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.operations import OPERATIONS
 from evoloom.evo_core.field.sampling import Frame, sample_picture, sample_planes
-from evoloom.evo_core.field.tape import compile_tape
 from evoloom.evo_core.jobs import finish, map_at_once
-from evoloom.evo_core.kinds.art import Art
+from evoloom.evo_core.kinds.art.kind import Art
 from evoloom.evo_core.steering import SYMBOLS
 
 MATH = [op for op in OPERATIONS if op.name in reference.FUNCTIONS and not op.reads_table]
@@ -64,20 +65,20 @@ def test_ramp_interpolates_and_steps():
     (position,) = Graph(1).inputs
     points = np.linspace(-0.5, 1.5, 333, dtype=np.float32)[None]
     for palette in (PALETTE, PALETTE[:1]):
-        outputs = color.look_up(palette, position)
+        outputs = look_up(palette, position)
         expected = reference.evaluate(outputs, points)
         np.testing.assert_allclose(evaluate(outputs, points), expected, atol=1e-6)
-    step = color.look_up(((0.5, 0, 0, 0), (0.5, 1, 1, 1)), position)
+    step = look_up(((0.5, 0, 0, 0), (0.5, 1, 1, 1)), position)
     assert evaluate(step, np.array([[0.499, 0.501]], np.float32))[0].tolist() == [0, 1]
 
 
 def test_display_curve_is_srgb():
     (linear,) = Graph(1).inputs
     points = np.array([[-1, 0, 0.001, 0.0031308, 0.01, 0.18, 0.5, 1, 7]], np.float32)
-    shown = evaluate([color.to_display(linear)], points)[0]
+    shown = evaluate([to_display(linear)], points)[0]
     expected = [0, 0, 0.01292, 0.04045, 0.099853, 0.461356, 0.735357, 1, 1]
     np.testing.assert_allclose(shown, expected, atol=2e-6)
-    np.testing.assert_allclose(color.decode_srgb(shown), points[0].clip(0, 1), atol=2e-6)
+    np.testing.assert_allclose(decode_srgb(shown), points[0].clip(0, 1), atol=2e-6)
 
 
 def test_sine_stays_bounded_for_any_argument():
@@ -103,7 +104,7 @@ def test_random_graphs_agree_on_grids_and_points(seed, width, height, channels):
         choices = values[-2:] if rng.random() < 0.3 else values
         operands = [choices[rng.integers(len(choices))] for _ in range(operation.arity)]
         if rng.random() < 0.1:
-            values += color.look_up(PALETTE, operands[0])
+            values += look_up(PALETTE, operands[0])
         else:
             value = graph.apply(operation.name, *operands)
             values.append(value.apply("cos") if rng.random() < 0.3 else value)

@@ -8,22 +8,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evoloom.evo_core import InputError, parse_formula, random_genome, render, render_maps
+from evoloom.evo_core.color.grading import Correction, Grade
 from evoloom.evo_core.evolution import search as searching
 from evoloom.evo_core.evolution import texture
-from evoloom.evo_core.evolution.objectives import (
-    Complexity,
-    Explore,
-    Looks,
-    Match,
-    Similar,
-)
+from evoloom.evo_core.evolution.objectives import Complexity, Explore, Looks, Match, Similar
 from evoloom.evo_core.evolution.search import Search
 from evoloom.evo_core.evolution.starters import starters
 from evoloom.evo_core.formats import genome_file
 from evoloom.evo_core.jobs import finish
-from evoloom.evo_core.kinds import KINDS, get_kind
+from evoloom.evo_core.kinds.registry import KINDS, get_kind
 from evoloom.evo_core.steering import Steering
-from evoloom.evo_core.tones import Correction, Grade
 
 MATERIAL = get_kind("material")
 BLACK = np.zeros(3, np.float32)

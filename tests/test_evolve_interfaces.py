@@ -12,13 +12,14 @@ from helpers import ROOT, active_genome, grid, grid_genomes, ops, pick, refusal,
 
 import evoloom
 from evoloom import cli
-from evoloom.blender_data import evolving, figures, image_files, lineages
+from evoloom.blender_data.state import evolving, figures, lineages
 from evoloom.evo_core import load, random_genome, render, save
 from evoloom.evo_core.evolution import search
 from evoloom.evo_core.evolution.objectives import Complexity, Explore
 from evoloom.evo_core.jobs import finish
-from evoloom.evo_core.kinds import KINDS
+from evoloom.evo_core.kinds.registry import KINDS
 from evoloom.operators import background
+from evoloom.pipeline.files import image_files
 
 SMALL = "--generations 1 --count 2 --size 16"
 

@@ -15,10 +15,11 @@ import pytest
 from helpers import ROOT, snapshot
 
 from evoloom import cli
-from evoloom.blender_data import batches, crews, worker
-from evoloom.blender_data.exports import Output
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.steering import Steering
+from evoloom.pipeline.batches import process_pool, worker
+from evoloom.pipeline.batches.batch import Batch, run_batch
+from evoloom.pipeline.files.exports import Output
 
 COUNT = 70
 BATCH = ["batch", "--kind", "material", "--count", str(COUNT), "--size", "32", "--seed", "3"]
@@ -103,7 +104,7 @@ def test_a_killed_batch_finishes_only_what_is_missing(single_run, start, tmp_pat
     ("kind", "dies"), [("material", False), ("material", True), ("ship", False)]
 )
 def test_worker_processes_write_the_same_bytes(kind, dies, tmp_path, monkeypatch):
-    batch = batches.Batch(kind, (), Steering(), 0, Output((16, 16), texture_size=32))
+    batch = Batch(kind, (), Steering(), 0, Output((16, 16), texture_size=32))
     asked, ask, others = [], worker.Worker.ask, workers_of(psutil.Process())
 
     def counting(self, **request):
@@ -114,18 +115,18 @@ def test_worker_processes_write_the_same_bytes(kind, dies, tmp_path, monkeypatch
         ask(self, **request)
 
     def crew(batch, tasks, count):
-        for done in crews.on_every_core(batch, tasks, count, threads=2):
+        for done in process_pool.on_every_core(batch, tasks, count, threads=2):
             if count > 1 and done > 1 / count:  # Leave the worker something to do.
                 wait_for(lambda: asked)
             yield done
 
     def alone(batch, tasks, count):
-        return crews.on_every_core(batch, tasks, count, threads=1)
+        return process_pool.on_every_core(batch, tasks, count, threads=1)
 
-    monkeypatch.setattr(crews, "_START_SECONDS", 1e-6)
+    monkeypatch.setattr(process_pool, "_START_SECONDS", 1e-6)
     monkeypatch.setattr(worker.Worker, "ask", counting)
     for name, chosen in (("alone", alone), ("shared", crew)):
-        assert finish(batches.run(batch, tmp_path / name, 4, (chosen, alone))) == 4
+        assert finish(run_batch(batch, tmp_path / name, 4, (chosen, alone))) == 4
     assert asked and snapshot(tmp_path / "shared") == snapshot(tmp_path / "alone")
     assert workers_of(psutil.Process()) <= others
 
@@ -140,7 +141,7 @@ def test_workers_end_when_their_batch_is_killed(start, tmp_path):
 
 
 def test_planning_a_batch_keeps_nothing_for_each_item(tmp_path):
-    batch, alive = batches.Batch("art", (), Steering(), 0, Output((8, 8))), []
+    batch, alive = Batch("art", (), Steering(), 0, Output((8, 8))), []
 
     def skipping(batch, tasks, count):
         assert sum(1 for _ in islice(tasks, count // 2)) == count // 2
@@ -149,7 +150,7 @@ def test_planning_a_batch_keeps_nothing_for_each_item(tmp_path):
         yield 1.0
 
     for count in (10, 100, 10_000):
-        finish(batches.run(batch, tmp_path, count, (skipping, skipping)))
+        finish(run_batch(batch, tmp_path, count, (skipping, skipping)))
     assert alive[2] < alive[1] + 500
 
 
@@ -176,10 +177,10 @@ def test_the_manuals_cluster_loses_a_worker_and_gives_the_same_files(single_run,
 
 
 def test_a_missing_scheduler_or_dask_is_named(tmp_path, capsys, monkeypatch):
-    from evoloom.blender_data import cluster
+    from evoloom.pipeline.batches import dask_pool
 
     command = [*BATCH, "--out", str(tmp_path), "--scheduler"]
-    monkeypatch.setattr(cluster, "_CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr(dask_pool, "_CONNECT_SECONDS", 0.3)
     with socket.socket() as unheard:  # Bound, so that the port is ours, but not listening.
         unheard.bind(("127.0.0.1", 0))
         assert cli.main([*command, f"tcp://127.0.0.1:{unheard.getsockname()[1]}"]) == 2

@@ -13,14 +13,22 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evoloom.evo_core import InputError, fit, load, render, render_maps, to_svg
-from evoloom.evo_core.fitting import canvas, drawing, evolution, islands, search, target, warming
-from evoloom.evo_core.fitting.genome import Shape, Shapes
-from evoloom.evo_core.fitting.layers import layers_of
-from evoloom.evo_core.fitting.options import FORMS, FitOptions
-from evoloom.evo_core.fitting.outlines import DEPTH, GAIN
 from evoloom.evo_core.formats import genome_file
 from evoloom.evo_core.jobs import finish
-from evoloom.evo_core.kinds import get_kind
+from evoloom.evo_core.kinds.registry import get_kind
+from evoloom.evo_core.kinds.shapes import (
+    canvas,
+    drawing,
+    evolution,
+    islands,
+    search,
+    target,
+    warming,
+)
+from evoloom.evo_core.kinds.shapes.genome import Shape, Shapes
+from evoloom.evo_core.kinds.shapes.layers import layers_of
+from evoloom.evo_core.kinds.shapes.options import FORMS, FitOptions
+from evoloom.evo_core.kinds.shapes.outlines import DEPTH, GAIN
 
 PHOTO = landscape()
 SAMPLES = Path(__file__).parent / "samples" / "format-1"

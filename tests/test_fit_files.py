@@ -17,10 +17,10 @@ from fit_helpers import EVERY_FORM, landscape, picture, rmse, write_image
 from helpers import ROOT, cycles_picture, read_image, snapshot, top_view
 
 from evoloom import cli
-from evoloom.blender_data import photos
 from evoloom.evo_core import load, save
-from evoloom.evo_core.color import decode_srgb
+from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.jobs import finish
+from evoloom.pipeline.files import photos
 
 PHOTO = landscape()
 FIT = "fit photo.png --shapes 20 --effort draft"

@@ -10,11 +10,13 @@ from fit_helpers import EVERY_FORM, landscape, picture, rmse, write_image
 from helpers import cycles_picture, only_a_plane, ops, read_image, refusal, reopen, top_view
 
 import evoloom
-from evoloom.blender_data import fit_preview, fits, meshes, photos
+from evoloom.blender_data.meshes import mesh_data
+from evoloom.blender_data.state import fit_preview, fits
 from evoloom.evo_core import fit, load, save
-from evoloom.evo_core.color import decode_srgb
+from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.jobs import finish
 from evoloom.operators import background
+from evoloom.pipeline.files import photos
 
 PHOTO = landscape()
 
@@ -235,9 +237,9 @@ def test_layers_render_as_the_picture_and_never_share_a_height(scene, tmp_path):
     ops.add_fit_layers()
     mesh = bpy.context.object.data
     assert len(mesh.polygons) == 81 and not mesh.validate()
-    assert np.diff(meshes.floats(mesh.polygons, "center", 3)[:, 2]).min() > 1e-4
-    assert meshes.floats(mesh.polygon_normals, "vector", 3)[:, 2].min() > 0.99
-    assert (np.abs(meshes.positions(mesh)[:, :2]).max(axis=0) <= (1.0001, 0.6667)).all()
+    assert np.diff(mesh_data.floats(mesh.polygons, "center", 3)[:, 2]).min() > 1e-4
+    assert mesh_data.floats(mesh.polygon_normals, "vector", 3)[:, 2].min() > 0.99
+    assert (np.abs(mesh_data.positions(mesh)[:, :2]).max(axis=0) <= (1.0001, 0.6667)).all()
     face_the_camera()
     assert rmse(cycles_picture(tmp_path)[32:160], picture(genome, 192)) < 4
 
@@ -249,7 +251,7 @@ def test_the_build_up_runs_from_the_background_to_every_shape(scene):
     counts = []
     for frame in range(11, 20):
         scene.frame_set(frame)
-        counts.append(len(meshes.evaluated(bpy.context.object).polygons))
+        counts.append(len(mesh_data.evaluated(bpy.context.object).polygons))
     assert counts == [1, 2, 3, 4, 5, 6, 7, 8, 8]
 
 

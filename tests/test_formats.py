@@ -16,9 +16,9 @@ from evoloom.evo_core import (
     to_formula,
 )
 from evoloom.evo_core.formats import genome_file
-from evoloom.evo_core.genomes.tree import ARITY
-from evoloom.evo_core.kinds import KINDS
-from evoloom.evo_core.kinds.art import Art
+from evoloom.evo_core.kinds.art.kind import Art
+from evoloom.evo_core.kinds.art.tree import ARITY
+from evoloom.evo_core.kinds.registry import KINDS
 from evoloom.evo_core.steering import ArtStyle
 
 EXAMPLE = ("add", "cos", "x", "mul", "x", "y")

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from platforms.installing import run
 
-from evoloom.evo_core import cache
-from evoloom.evo_core.fitting import warming
+from evoloom.evo_core.kinds.shapes import warming
+from evoloom.evo_core.support import cache
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's description of the CPU")
 X64 = "processor\t: 0\ncpu family\t: 6\nmodel\t\t: 85\ncpu MHz\t\t: 2500\nflags\t\t: avx2 avx512f\n"

@@ -8,13 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evoloom.evo_core import InputError
-from evoloom.evo_core.evolution import dice
-from evoloom.evo_core.formats import evo
 from evoloom.evo_core.jobs import finish
-from evoloom.evo_core.lab import dna, maze
+from evoloom.evo_core.lab import dna, evo_file, maze
 from evoloom.evo_core.lab.experiment import Experiment
 from evoloom.evo_core.lab.parameters import PARAMETERS
 from evoloom.evo_core.lab.presets import PRESETS, preset
+from evoloom.evo_core.support import splitmix
 
 MEAN, GENE, SECOND = 2, 3, 4
 
@@ -160,7 +159,9 @@ def test_a_perfect_robot_scores_both_formulas():
 @pytest.mark.parametrize("cuts", [0, 1, 5, 19, 99])
 def test_crossover_makes_distinct_cuts(cuts):
     parents = np.array([[0] * 20, [1] * 20], np.uint8)
-    born = dna.children(dice.seeded(0), parents, np.array([[0, 1]] * 50, np.int32), cuts, 0.0, -1)
+    born = dna.children(
+        splitmix.seeded(0), parents, np.array([[0, 1]] * 50, np.int32), cuts, 0.0, -1
+    )
     assert ((born[:, 1:] != born[:, :-1]).sum(axis=1) == min(cuts, 19)).all()
 
 
@@ -218,16 +219,16 @@ CLEAN = "ScenarioName\tFavourable\nMutationRate\t2.5\nDNAFill\t-1\nGeneCoding\t2
 def test_evo_files_as_people_save_them(tmp_path, text):
     (tmp_path / "a.evo").write_bytes(text.encode() + b"\n# \xe9t\xe9\n")
     expected = preset("favourable").changed(MutationRate=2.5, DNAFill=-1, GeneCoding=2)
-    assert evo.load(tmp_path / "a.evo").setup == expected
+    assert evo_file.load(tmp_path / "a.evo").setup == expected
 
 
 def test_evo_files_choose_how_groups_form():
     def groups(lines):
-        return len(set(Experiment(evo.loads(CLEAN + lines).setup).population.groups))
+        return len(set(Experiment(evo_file.loads(CLEAN + lines).setup).population.groups))
 
     assert groups("GroupMaxSize 200") == 2
     assert groups("GroupMaxSize 20\nNumberOfGroups 5") == 5
-    assert evo.loads(CLEAN + "MutatonRate 5\nGB_Cost 1").ignored == ["MutatonRate", "GB_Cost"]
+    assert evo_file.loads(CLEAN + "MutatonRate 5\nGB_Cost 1").ignored == ["MutatonRate", "GB_Cost"]
 
 
 @pytest.mark.parametrize(
@@ -247,13 +248,13 @@ def test_evo_files_choose_how_groups_form():
 def test_bad_evo_files_are_named(tmp_path, content, message):
     (tmp_path / "a.evo").write_bytes(content)
     with pytest.raises(InputError, match=f"a.evo: .*{message}"):
-        evo.load(tmp_path / "a.evo")
+        evo_file.load(tmp_path / "a.evo")
 
 
 @given(st.lists(st.sampled_from([*PARAMETERS, *"\t\n\n ,;/#'=-.", "1", "1e999", "nan", "é"])))
 def test_any_evo_text_is_read_or_refused(words):
     try:
-        setup = evo.loads("ScenarioName Zip\n" + "".join(words)).setup
+        setup = evo_file.loads("ScenarioName Zip\n" + "".join(words)).setup
     except InputError as error:
         assert str(error).startswith("line ")
     else:

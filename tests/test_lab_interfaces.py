@@ -10,7 +10,8 @@ import pytest
 from helpers import ROOT, ops, read_image, refusal, reopen, snapshot
 
 from evoloom import cli
-from evoloom.blender_data import experiments, figures, lettering
+from evoloom.blender_data import lettering
+from evoloom.blender_data.state import experiments, figures
 from evoloom.evo_core.evolution import charts
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.lab.presets import PRESETS, preset

@@ -6,8 +6,11 @@ import oracles
 import pytest
 from helpers import cycles_picture, only_a_plane, ops, pick, refusal, top_view
 
-from evoloom.blender_data import grid, node_compiler, nodes, pattern_groups
-from evoloom.evo_core import color, parse_formula, random_genome
+from evoloom.blender_data import nodes
+from evoloom.blender_data.nodes import compiler, pattern_groups
+from evoloom.blender_data.state import grid
+from evoloom.evo_core import parse_formula, random_genome
+from evoloom.evo_core.color.srgb import look_up
 from evoloom.evo_core.evolution.breeding import breed, draw
 from evoloom.evo_core.field.evaluator import evaluate
 from evoloom.evo_core.field.graph import Graph, Value
@@ -42,7 +45,7 @@ def test_an_operation_equals_its_node(scene, operation):
     if operation.name == "pow":
         points[1, points[0] == 0] = np.abs(points[1, points[0] == 0])  # Blender overflows there.
     if operation.reads_table:
-        outputs = color.look_up(PALETTE, graph.inputs[0] * 0.3 + 0.5)
+        outputs = look_up(PALETTE, graph.inputs[0] * 0.3 + 0.5)
     else:
         outputs = graph.results(operation.name, *graph.inputs)
     plan = schedule(outputs)
@@ -62,7 +65,7 @@ def sample_genomes(count):
             plan = pattern_groups.surface_plan(genome, "BOX" if number % 3 else "UV")
         else:
             plan = pattern_groups.surface_plan(random_genome("material", rng), "SOLID")
-        if node_compiler.obstacle(plan) is None:
+        if compiler.obstacle(plan) is None:
             yield plan
             if not (count := count - 1):
                 return
@@ -94,7 +97,7 @@ def test_nine_in_ten_random_and_bred_genomes_can_be_live(kind, projection):
         child for at in range(0, 20, 2) for child in breed(genomes[at : at + 2], 4, rng, Steering())
     ]
     obstacles = [
-        node_compiler.obstacle(pattern_groups.surface_plan(each, projection)) for each in genomes
+        compiler.obstacle(pattern_groups.surface_plan(each, projection)) for each in genomes
     ]
     assert obstacles.count(None) >= 90
 

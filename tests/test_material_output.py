@@ -20,11 +20,14 @@ from helpers import (
 from mathutils import Vector
 
 from evoloom import cli
-from evoloom.blender_data import exports, image_files, ramp
-from evoloom.evo_core import lighting, pbr, presets, random_genome, render, render_maps, save
+from evoloom.blender_data.state import ramp
+from evoloom.evo_core import random_genome, render, render_maps, save
+from evoloom.evo_core.catalog import presets
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.sampling import Frame
 from evoloom.evo_core.jobs import finish
+from evoloom.evo_core.surface import lighting, pbr
+from evoloom.pipeline.files import exports, image_files
 
 SCI_FI = 4
 

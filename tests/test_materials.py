@@ -6,16 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evoloom.evo_core import (
-    InputError,
-    mutate,
-    parse_formula,
-    pbr,
-    random_genome,
-    render,
-    render_maps,
-)
-from evoloom.evo_core.color import decode_srgb
+from evoloom.evo_core import InputError, mutate, parse_formula, random_genome, render, render_maps
+from evoloom.evo_core.color import palettes
+from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.evolution.breeding import breed, draw
 from evoloom.evo_core.evolution.starters import starters
 from evoloom.evo_core.field.evaluator import evaluate
@@ -23,14 +16,15 @@ from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.sampling import Frame
 from evoloom.evo_core.formats import genome_file
 from evoloom.evo_core.jobs import finish
-from evoloom.evo_core.kinds import KINDS, VIEWS
-from evoloom.evo_core.kinds.material import KIND
-from evoloom.evo_core.materials import palettes, variation
-from evoloom.evo_core.materials.families import FAMILIES
-from evoloom.evo_core.materials.genome import Scale
-from evoloom.evo_core.materials.grammar import FIELD, LAYOUT, PRODUCTIONS, SURFACE, Node
-from evoloom.evo_core.materials.place import Place
+from evoloom.evo_core.kinds.material import variation
+from evoloom.evo_core.kinds.material.families import FAMILIES
+from evoloom.evo_core.kinds.material.genome import Scale
+from evoloom.evo_core.kinds.material.grammar import FIELD, LAYOUT, PRODUCTIONS, SURFACE, Node
+from evoloom.evo_core.kinds.material.kind import KIND
+from evoloom.evo_core.kinds.material.place import Place
+from evoloom.evo_core.kinds.registry import KINDS, VIEWS
 from evoloom.evo_core.steering import ArtStyle, Steering
+from evoloom.evo_core.surface import pbr
 
 SECTIONS = KINDS["material"].sections
 POINTS = np.random.default_rng(0).random((2, 3000)).astype(np.float32)

@@ -6,16 +6,17 @@ import numpy as np
 import pytest
 from mesh_checks import labels, solid_faults, triangles_of, uv_faults
 
-from evoloom.evo_core import InputError, genes, mutate, random_genome, render
+from evoloom.evo_core import InputError, mutate, random_genome, render
+from evoloom.evo_core.catalog import genes
 from evoloom.evo_core.evolution.breeding import breed, draw
-from evoloom.evo_core.flowers import garment
 from evoloom.evo_core.geometry.model import Detail
-from evoloom.evo_core.geometry.portrait import silhouette
+from evoloom.evo_core.geometry.shading import silhouette
 from evoloom.evo_core.jobs import finish
-from evoloom.evo_core.kinds import get_kind
-from evoloom.evo_core.kinds.ship import CAMERA, make_fleet, with_skin
-from evoloom.evo_core.ships import building, skins, variation
-from evoloom.evo_core.ships.meshing import Solids
+from evoloom.evo_core.kinds.registry import get_kind
+from evoloom.evo_core.kinds.ship import building, skins, variation
+from evoloom.evo_core.kinds.ship.kind import CAMERA, make_fleet, with_skin
+from evoloom.evo_core.kinds.ship.meshing import Solids
+from evoloom.evo_core.kinds.shirt import garment
 from evoloom.evo_core.steering import Steering
 
 FLOWER, SHIRT, SHIP = map(get_kind, ("flower", "shirt", "ship"))

@@ -10,13 +10,14 @@ from helpers import ROOT, correlation, read_image
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from evoloom.evo_core import InputError, animation, load, mate, mutate, random_genome, render
+from evoloom.evo_core import InputError, load, mate, mutate, random_genome, render
 from evoloom.evo_core.field.evaluator import evaluate
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.formats import genome_file
 from evoloom.evo_core.jobs import finish
-from evoloom.evo_core.kinds.cppn import KIND, Layout, to_neat
-from evoloom.evo_core.networks import Layered, Neat, layered_variation, neat, neat_variation
+from evoloom.evo_core.kinds.cppn import animation
+from evoloom.evo_core.kinds.cppn.kind import KIND, Layout, to_neat
+from evoloom.evo_core.kinds.networks import Layered, Neat, layered_variation, neat, neat_variation
 from evoloom.evo_core.steering import ACTIVATIONS, Steering
 
 POINTS = np.random.default_rng(0).uniform(-1, 1, (3, 333)).astype(np.float32)

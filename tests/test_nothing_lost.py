@@ -11,14 +11,15 @@ import pytest
 from helpers import active_genome, ops, reopen
 
 import evoloom
-from evoloom.blender_data import applying, bakes, displacing, editing, lineages, objects, previews
-from evoloom.blender_data.exports import Output
+from evoloom.blender_data.actions import applying, baking, displacing, models
+from evoloom.blender_data.state import editing, lineages, thumbnails
 from evoloom.evo_core import InputError, render
 from evoloom.evo_core.formats import genome_file
 from evoloom.evo_core.geometry.model import Detail
 from evoloom.evo_core.jobs import finish
-from evoloom.evo_core.kinds import KINDS
-from evoloom.evo_core.rendering import to_bytes
+from evoloom.evo_core.kinds.registry import KINDS
+from evoloom.evo_core.rendering.pictures import to_bytes
+from evoloom.pipeline.files.exports import Output
 
 COLLECTIONS = ("objects", "materials", "images", "node_groups", "meshes")
 
@@ -146,12 +147,14 @@ def check_grid(scene):
     assert (
         genome.kind == scene.evoloom.kind and genome_file.digest(genome_file.dumps(genome)) == key
     )
-    wish = previews.thumbnail(scene.evoloom, key)._replace(size=8)
-    previews.render(scene, [wish])
+    wish = thumbnails.thumbnail(scene.evoloom, key)._replace(size=8)
+    thumbnails.render(scene, [wish])
     picture = render(genome, 8, view=wish.view, turn=wish.turn)
     picture[..., :3] *= picture[..., 3:]
     expected = to_bytes(picture)[::-1]
-    assert list(previews._icons[str(wish)].image_pixels) == expected.view("int32").ravel().tolist()
+    assert (
+        list(thumbnails._icons[str(wish)].image_pixels) == expected.view("int32").ravel().tolist()
+    )
 
 
 def test_a_thousand_operators_among_undo_reopening_and_deleting(scene, tmp_path):
@@ -206,20 +209,20 @@ def test_replacing_again_and_again_leaves_no_orphans(material_scene, method):
 
 def jobs():
     cube, genome = bpy.data.objects["Cube"], active_genome()
-    settings = bakes.Settings(Output((16, 16), preset="blender"))
+    settings = baking.Settings(Output((16, 16), preset="blender"))
     return {
         "apply": lambda: applying.apply(genome, [cube], applying.Settings(16)),
         "apply solid": lambda: applying.apply(
             genome, [cube], applying.Settings(16, projection="SOLID")
         ),
-        "bake": lambda: bakes.to_images(genome, bakes.placed(genome, [cube], "AUTO"), settings),
+        "bake": lambda: baking.to_images(genome, baking.placed(genome, [cube], "AUTO"), settings),
         "displace": lambda: displacing.displace(
             genome, [cube], displacing.Settings("MODIFIER", "UV", levels=1, size=16)
         ),
         "shader": lambda: displacing.displace(
             genome, [cube], displacing.Settings("SHADER", "UV", size=16)
         ),
-        "model": lambda: objects.make(
+        "model": lambda: models.make(
             editing.active_of_kind(bpy.context.scene, "flower"), Detail(), 16
         ),
     }
@@ -262,10 +265,10 @@ def test_enabling_and_disabling_twenty_times_leaves_nothing_behind(scene):
     ops.mutate(seed=1)
     genome, enabled = active_genome(), traces()
     for _ in range(20):
-        previews.wake()
+        thumbnails.wake()
         evoloom.unregister()
         try:
-            assert not traces()[1] and not bpy.app.timers.is_registered(previews._tick)
+            assert not traces()[1] and not bpy.app.timers.is_registered(thumbnails._tick)
         finally:
             evoloom.register()
     assert traces() == enabled and active_genome() == genome

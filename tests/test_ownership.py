@@ -15,14 +15,16 @@ import pytest
 from helpers import ops, pick, read_image, refusal, reopen, snapshot
 
 from evoloom import cli
-from evoloom.blender_data import batches, crews, fingerprints
-from evoloom.blender_data.exports import Output
+from evoloom.blender_data import fingerprints
 from evoloom.evo_core import InputError, random_genome, save
-from evoloom.evo_core.formats import stamps
-from evoloom.evo_core.formats.files import prepare_folder
-from evoloom.evo_core.formats.transaction import Transaction
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.steering import Steering
+from evoloom.evo_core.support import stamps
+from evoloom.evo_core.support.files import prepare_folder
+from evoloom.evo_core.support.transaction import Transaction
+from evoloom.pipeline.batches import process_pool
+from evoloom.pipeline.batches.batch import Batch, run_batch
+from evoloom.pipeline.files.exports import Output
 
 
 @pytest.fixture(autouse=True)
@@ -204,12 +206,12 @@ def test_a_project_baked_to_a_relative_folder_can_move(scene, folder, tiles):
 
 
 def alone(batch, tasks, count):
-    return crews.on_every_core(batch, tasks, count, threads=1)
+    return process_pool.on_every_core(batch, tasks, count, threads=1)
 
 
 def batch_job(seed, path, **options):
-    batch = batches.Batch("art", (), Steering(), seed, Output((8, 8)))
-    return batches.run(batch, path, 4, (alone, alone), **options)
+    batch = Batch("art", (), Steering(), seed, Output((8, 8)))
+    return run_batch(batch, path, 4, (alone, alone), **options)
 
 
 @pytest.mark.parametrize("overwrite", [False, True])
@@ -224,10 +226,10 @@ def test_of_two_batches_in_one_folder_at_most_one_succeeds(folder, overwrite, le
             next(first)
         return alone(batch, iter(tasks), count)
 
-    other = batches.Batch("art", (), Steering(), 1, Output((8, 8)))
+    other = Batch("art", (), Steering(), 1, Output((8, 8)))
     succeeded = []
     for seed, job in (
-        (1, batches.run(other, folder / "a", 4, (late, alone), overwrite=overwrite)),
+        (1, run_batch(other, folder / "a", 4, (late, alone), overwrite=overwrite)),
         (0, first),
     ):
         with suppress(InputError):

@@ -13,9 +13,10 @@ from helpers import ops, refusal, top_view
 from photo_helpers import SRGB_CURVE, cmyk_tiff, curve, gamma, png, profile, rgb_profile
 
 from evoloom import cli
-from evoloom.blender_data import bundled, fits, photos
+from evoloom.blender_data.state import fits
 from evoloom.evo_core import InputError, load
 from evoloom.evo_core.jobs import finish
+from evoloom.pipeline.files import bundled, photos
 
 BRICK = (180, 80, 40)
 # The same color in other spaces, by the colour-science package. Those from 0 to 1 are linear.

@@ -12,8 +12,8 @@ import pytest
 from evoloom.evo_core import build_model, load, render, render_maps
 from evoloom.evo_core.field.evaluator import evaluate
 from evoloom.evo_core.jobs import finish
-from evoloom.evo_core.kinds import KINDS, get_kind
-from evoloom.evo_core.projection import project
+from evoloom.evo_core.kinds.registry import KINDS, get_kind
+from evoloom.evo_core.rendering.projection import project
 
 SAMPLES = Path(__file__).parent / "samples"
 SIDE, LEVELS = 24, 1023

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from helpers import active_genome, grid, grid_genomes, ops, pick, read_image, refusal, snapshot
 
-from evoloom.blender_data import exports, preferences
+from evoloom.blender_data import preferences
 from evoloom.evo_core import load, render
-from evoloom.evo_core.color import decode_srgb
+from evoloom.evo_core.color.srgb import decode_srgb
+from evoloom.pipeline.files import exports
 
 
 def test_genomes_and_populations_return_from_the_zoo(scene, tmp_path, monkeypatch):

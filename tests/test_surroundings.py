@@ -14,7 +14,7 @@ from helpers import ROOT, active_genome, ops, read_image, refusal, snapshot
 from evoloom import cli
 from evoloom.blender_data import blend_files
 from evoloom.evo_core import InputError, load, random_genome, render, save
-from evoloom.evo_core.kinds import KINDS
+from evoloom.evo_core.kinds.registry import KINDS
 
 posix = pytest.mark.skipif(os.name == "nt", reason="uses POSIX resource limits")
 

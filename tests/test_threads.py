@@ -6,7 +6,8 @@ import threading
 import pytest
 from helpers import ops
 
-from evoloom.evo_core import cores, jobs
+from evoloom.evo_core import jobs
+from evoloom.evo_core.support import cores
 
 
 def test_no_thread_is_left_when_the_add_on_is_idle(material_scene, monkeypatch):

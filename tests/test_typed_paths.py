@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from evoloom import cli
 from evoloom.evo_core import InputError, load, parse_formula, render, save
-from evoloom.evo_core.presets import file_stem, safe_name
+from evoloom.evo_core.catalog.presets import file_stem, safe_name
 
 GENOME = parse_formula("x * y")
 DEVICES = {

@@ -11,13 +11,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evoloom.evo_core import InputError, parse_formula, random_genome, render, to_formula
+from evoloom.evo_core.color import palettes
 from evoloom.evo_core.field.evaluator import evaluate
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.schedule import schedule
 from evoloom.evo_core.formats import color_codes, genome_file
-from evoloom.evo_core.genomes.tree import FORMULA_FUNCTIONS, checked, lower
-from evoloom.evo_core.kinds import art, ship
-from evoloom.evo_core.materials import palettes
+from evoloom.evo_core.kinds.art.kind import KIND, Art
+from evoloom.evo_core.kinds.art.tree import FORMULA_FUNCTIONS, checked, lower
+from evoloom.evo_core.kinds.ship.kind import with_skin
 from evoloom.evo_core.steering import SYMBOLS, Steering
 
 EVERY_FUNCTION = (
@@ -190,7 +191,7 @@ def test_a_copied_formula_reads_as_it_was_typed():
 def test_typed_functions_breed(seed, mutation_type):
     rng, typed = np.random.default_rng(seed), parse_formula(EVERY_FUNCTION)
     steering = Steering(functions=frozenset(SYMBOLS), variation=1.0, mutation_type=mutation_type)
-    child = art.KIND.cross(typed, art.KIND.mutate(typed, rng, steering), rng, steering)
+    child = KIND.cross(typed, KIND.mutate(typed, rng, steering), rng, steering)
     assert checked(child.tree) == child.tree
     assert parse_formula(to_formula(child)) == child
     assert np.isfinite(render(child, 4, samples=1)).all()
@@ -202,8 +203,8 @@ def test_seeded_art_and_its_children_keep_their_text():
     parent = parse_formula("cos(x) + gaussian(x * y)")
     for _ in range(30):
         # Without the gain of a random picture, whose last digit may depend on the CPU.
-        other = art.Art(art.KIND.random(rng, steering).tree[4:])
-        parent = art.KIND.mutate(art.KIND.cross(parent, other, rng, steering), rng, steering)
+        other = Art(KIND.random(rng, steering).tree[4:])
+        parent = KIND.mutate(KIND.cross(parent, other, rng, steering), rng, steering)
         texts += [genome_file.dumps(other), genome_file.dumps(parent)]
     assert genome_file.digest("".join(texts)) == "ce6a6d9c113fbb49"
 
@@ -215,7 +216,7 @@ def test_seeded_art_and_its_children_keep_their_text():
 )
 def test_only_a_genome_that_needs_format_2_is_written_in_it(tmp_path, text, version):
     typed, path = parse_formula(text), tmp_path / "a.population.json"
-    for genome in (typed, ship.with_skin(random_genome("ship", 0), typed)):
+    for genome in (typed, with_skin(random_genome("ship", 0), typed)):
         stored = genome_file.dumps(genome)
         assert stored.startswith(f'{{"format":{version},"kind":')
         assert genome_file.loads(stored) == genome

@@ -14,10 +14,11 @@ import pytest
 from fit_helpers import EVERY_FORM
 from helpers import active_genome, grid_genomes, only_a_plane, ops, pick, read_image, top_view
 
-from evoloom.blender_data import editing, fits, working_space
+from evoloom.blender_data import working_space
+from evoloom.blender_data.state import editing, fits
 from evoloom.evo_core import parse_formula, render
-from evoloom.evo_core.color import decode_srgb
-from evoloom.evo_core.kinds import KINDS
+from evoloom.evo_core.color.srgb import decode_srgb
+from evoloom.evo_core.kinds.registry import KINDS
 
 has_spaces = pytest.mark.skipif(bpy.app.version < (5, 0), reason="needs Blender 5")
 BROWN = (0.45, 0.08, 0.02)

@@ -7,14 +7,16 @@ import numpy as np
 import studio
 
 import evoloom
-from evoloom.blender_data import compat, image_files, objects
+from evoloom.blender_data import compat
+from evoloom.blender_data.actions import models
 from evoloom.evo_core import make_fleet
 from evoloom.evo_core.evolution.breeding import draw
 from evoloom.evo_core.evolution.starters import starters
 from evoloom.evo_core.geometry.model import Detail
 from evoloom.evo_core.jobs import finish
-from evoloom.evo_core.rendering import contact_sheet, thumbnails
+from evoloom.evo_core.rendering.pictures import contact_sheet, thumbnails
 from evoloom.evo_core.steering import Steering
+from evoloom.pipeline.files import image_files
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 
@@ -46,9 +48,9 @@ def fleet() -> None:
     """Unselected: the fleet of the first starter."""
     studio.set_up(8, 8)
     ships = make_fleet(starters("ship", 1, Steering())[0], 8, seed=1)
-    models = [finish(objects.make(ship, Detail(), 1024)) for ship in ships]
+    models = [finish(models.make(ship, Detail(), 1024)) for ship in ships]
     for model in models:
-        objects.add_to_scene(model)
+        models.add_to_scene(model)
     studio.line_up(models, 4, 300, [55] * 4 + [122] * 4, 24)
     studio.render(FOLDER / "fleet.jpg")
 

@@ -5,16 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from evoloom.blender_data import compat, evolving, image_files, lettering, photos
-from evoloom.evo_core.arrays import Floats
+from evoloom.blender_data import compat, lettering
+from evoloom.blender_data.state import evolving
 from evoloom.evo_core.evolution.search import Search
 from evoloom.evo_core.evolution.starters import starters
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.lab import pictures
 from evoloom.evo_core.lab.experiment import Experiment
 from evoloom.evo_core.lab.presets import preset
-from evoloom.evo_core.rendering import contact_sheet, thumbnails
+from evoloom.evo_core.rendering.pictures import contact_sheet, thumbnails
 from evoloom.evo_core.steering import Steering
+from evoloom.evo_core.support.arrays import Floats
+from evoloom.pipeline.files import image_files, photos
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 CELL = 160

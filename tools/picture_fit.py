@@ -4,10 +4,10 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from evoloom.blender_data import image_files, photos
 from evoloom.evo_core import fit, render
 from evoloom.evo_core.jobs import finish
-from evoloom.evo_core.rendering import contact_sheet
+from evoloom.evo_core.rendering.pictures import contact_sheet
+from evoloom.pipeline.files import image_files, photos
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "pictures" / "fit.jpg"
 SIZE = (256, 171)

@@ -7,7 +7,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
-from evoloom.blender_data import meshes
+from evoloom.blender_data.meshes import mesh_data
 
 
 def set_up(width: int, height: int, distance: float = 6.0) -> None:
@@ -61,7 +61,7 @@ def line_up(
     scene.render.resolution_x, scene.render.resolution_y = columns * cell, round(rows * cell * 0.8)
     for place, (obj, turn) in enumerate(zip(models, turns, strict=True)):
         obj.rotation_mode, obj.rotation_euler = "ZXY", (math.radians(tilt), 0, math.radians(turn))
-        seen = meshes.positions(obj.data) @ np.array(obj.rotation_euler.to_matrix()).T
+        seen = mesh_data.positions(obj.data) @ np.array(obj.rotation_euler.to_matrix()).T
         low, high = seen.min(axis=0), seen.max(axis=0)
         scale = 0.94 / max(high[0] - low[0], (high[2] - low[2]) / 0.8)
         row, column = divmod(place, columns)

@@ -7,11 +7,11 @@ from itertools import count as counter
 from itertools import repeat
 from typing import Any
 
-from ..arrays import Rng
-from ..errors import InputError
-from ..kinds import KINDS, get_kind
 from ..kinds.base import Genome, Kind, Look
+from ..kinds.registry import KINDS, get_kind
 from ..steering import Steering, require_choice
+from ..support.arrays import Rng
+from ..support.errors import InputError
 
 # In units of Look.distance.
 NEAR_DUPLICATE = 0.3

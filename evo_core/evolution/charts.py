@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..arrays import Floats
-from ..field.jit import kernel
+from ..support.arrays import Floats
+from ..support.jit import kernel
 
 Color = tuple[float, float, float]
 # Takes a text and its size in pixels, and gives how much of each pixel it covers.

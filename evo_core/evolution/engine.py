@@ -14,9 +14,9 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Ints
-from ..field.jit import kernel
-from .dice import Dice, below, deal, rounded, seeded
+from ..support.arrays import Ints
+from ..support.jit import kernel
+from ..support.splitmix import Dice, below, deal, rounded, seeded
 
 Scores = NDArray[np.float64]
 

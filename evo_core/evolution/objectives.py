@@ -11,12 +11,12 @@ from typing import Any, Protocol, runtime_checkable
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Rng
-from ..errors import InputError
+from ..color.grading import FROM_DISPLAY, Correction, Grade
 from ..jobs import Job, Result, finish, map_in_steps
 from ..kinds.base import Genome, Kind, Look
 from ..steering import Steering
-from ..tones import FROM_DISPLAY, Correction, Grade
+from ..support.arrays import Floats, Rng
+from ..support.errors import InputError
 from . import texture
 from .breeding import NEAR_DUPLICATE
 from .engine import Scores

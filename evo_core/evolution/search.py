@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Ints, Rng
-from ..errors import InputError
+from ..catalog.goals import MAX_GENERATIONS
+from ..color.grading import Correction
 from ..jobs import Job, finish, map_in_steps, stage
-from ..kinds import get_kind
 from ..kinds.base import Genome, Kind
-from ..limits import MAX_POPULATION, whole_number
+from ..kinds.registry import get_kind
 from ..steering import Steering
-from ..tones import Correction
+from ..support.arrays import Ints, Rng
+from ..support.errors import InputError
+from ..support.limits import MAX_POPULATION, whole_number
+from .archive import Choice, Hall
 from .breeding import check_steering, with_locks
 from .charts import Canvas, Chart, draw, thinned
 from .engine import Population, Rules, Scaling, Scores, share
-from .goals import MAX_GENERATIONS
-from .hall import Choice, Hall
 from .objectives import STEP_SECONDS, Looks, Match, Objective, Trial, Tunable
 
 BIRTHS = 60

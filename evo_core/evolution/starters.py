@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from ..formats.genome_file import POPULATION_SUFFIX, load_all
-from ..kinds import get_kind
 from ..kinds.base import Genome
+from ..kinds.registry import get_kind
 from ..steering import Steering
 from .breeding import draw
 

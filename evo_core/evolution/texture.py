@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats
-from ..field.jit import kernel
-from ..tones import FROM_DISPLAY, TONE_EDGES, Tones
+from ..color.grading import FROM_DISPLAY, TONE_EDGES, Tones
+from ..support.arrays import Floats
+from ..support.jit import kernel
 
 SIDE = 128
 

@@ -8,13 +8,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Floats, Ints
 from ..jobs import map_at_once
-from .dispatch import copy, interpret, spread, store_plane, store_quads
-from .graph import Value
-from .jit import kernel
-from .lanes import WIDTH
-from .tape import (
+from ..support.arrays import Floats, Ints
+from ..support.jit import kernel
+from .cpu.dispatch import copy, interpret, spread, store_plane, store_quads
+from .cpu.lanes import WIDTH
+from .cpu.tape import (
     BLOCK,
     CONSTANTS,
     INPUTS,
@@ -27,6 +26,7 @@ from .tape import (
     Tape,
     compile_tape,
 )
+from .graph import Value
 
 _POINTS_PER_TASK = 64 * BLOCK
 _ONE_ROW = np.zeros(1, np.float32)

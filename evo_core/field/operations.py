@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from . import dense, elementary, solid_textures, tile_textures
-from .lanes import Lanes
+from .cpu import dense, elementary, solid_textures, tile_textures
+from .cpu.lanes import Lanes
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
 from ..jobs import Job, map_in_steps
-from ..limits import MAX_SAMPLES, whole_number
+from ..support.arrays import Floats, Ints
+from ..support.jit import kernel
+from ..support.limits import MAX_SAMPLES, whole_number
+from .cpu.tape import BLOCK, Tape, compile_tape
 from .evaluator import run_on_grid, run_on_points
 from .graph import Value
-from .jit import kernel
-from .tape import BLOCK, Tape, compile_tape
 
 # Wide tiles keep threads from faulting in the same pages of the picture.
 _TILE_WIDTH = 8 * BLOCK

@@ -1,1 +1,1 @@
-"""Readers and writers of what users store."""
+"""Readers and writers of genome files and typed colors."""

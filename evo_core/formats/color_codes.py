@@ -4,11 +4,11 @@ import colorsys
 import re
 from collections.abc import Iterator, Sequence
 
-from ..color import LUMINANCE
-from ..errors import InputError
-from ..limits import MAX_STOPS
-from ..materials import palettes
+from ..color import palettes
+from ..color.srgb import LUMINANCE
 from ..steering import Palette
+from ..support.errors import InputError
+from ..support.limits import MAX_STOPS
 
 _EXAMPLES = "#2b0a3d or rgb(255, 128, 100)"
 # Blender's own color picker adds two digits of alpha.

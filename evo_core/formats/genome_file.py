@@ -6,14 +6,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..errors import InputError, blame
-from ..kinds import get_kind
-from ..kinds.art import Art
+from ..kinds.art import formula
+from ..kinds.art.kind import Art
 from ..kinds.base import Genome
-from ..limits import MAX_FILE_BYTES, MAX_POPULATION
-from . import fields, formula, picbreeder, png_text
-from .files import PathLike, prepare_folder, typed_path
-from .transaction import Transaction
+from ..kinds.cppn import picbreeder
+from ..kinds.registry import get_kind
+from ..support import fields, png_text
+from ..support.errors import InputError, blame
+from ..support.files import PathLike, prepare_folder, typed_path
+from ..support.limits import MAX_FILE_BYTES, MAX_POPULATION
+from ..support.transaction import Transaction
 
 NEWEST_FORMAT = 2
 GENOME_SUFFIX = ".genome.json"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..field.jit import kernel
+from ..support.jit import kernel
 from .model import Array, unit
 
 _PARALLEL = 0.9999

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..support.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

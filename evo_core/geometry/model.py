@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Floats, Ints
-from ..genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
-from ..limits import whole_number
+from ..catalog.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
+from ..support.arrays import Floats, Ints
+from ..support.limits import whole_number
 
 Array = NDArray[Any]
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..field.jit import kernel
 from ..jobs import Job
+from ..support.arrays import Floats, Ints
+from ..support.jit import kernel
 
 EMPTY = -1
 

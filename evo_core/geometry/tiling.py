@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ..arrays import Floats, Ints
-from ..field.jit import kernel
+from ..support.arrays import Floats, Ints
+from ..support.jit import kernel
 from .model import Array
 from .raster import EMPTY
 

@@ -8,13 +8,13 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
 
-from .. import views
-from ..arrays import Floats, Rng
 from ..field.graph import Value
 from ..jobs import Job
-from ..pbr import Channels, Sheet
 from ..steering import Steering
-from ..views import View
+from ..support.arrays import Floats, Rng
+from ..surface import views
+from ..surface.pbr import Channels, Sheet
+from ..surface.views import View
 
 
 class Genome(Protocol):

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arrays import Ints
-from ..evolution.dice import Dice, below, deal, rounded, uniform
 from ..evolution.engine import Scores, everyone
-from ..field.jit import kernel
+from ..support.arrays import Ints
+from ..support.jit import kernel
+from ..support.splitmix import Dice, below, deal, rounded, uniform
 
 Bits = NDArray[np.uint8]
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..arrays import Ints
-from ..evolution.dice import Dice, below
-from ..field.jit import kernel
+from ..support.arrays import Ints
+from ..support.jit import kernel
+from ..support.splitmix import Dice, below
 from .dna import Bits
 
 PLAN = """\

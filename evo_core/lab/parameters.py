@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from ..errors import InputError
+from ..support.errors import InputError
 
 SCENARIOS = {
     "sumbits": "SumBits",

@@ -5,9 +5,9 @@ from functools import partial
 
 import numpy as np
 
-from ..arrays import Floats
 from ..evolution import charts
 from ..evolution.charts import BLUE, GREEN, INK, ORANGE, Canvas, Chart, Color
+from ..support.arrays import Floats
 from . import maze
 from .experiment import Experiment
 from .parameters import SCENARIOS

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from ..errors import InputError
 from ..steering import require_choice
+from ..support.errors import InputError
 from .parameters import PARAMETERS, Values, checked, known_name, names_in
 
 # PopulationSize times the bits, or a robot's moves, that each individual carries.

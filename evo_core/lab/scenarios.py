@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from ..arrays import Ints
-from ..evolution.dice import Dice, below
 from ..evolution.engine import Population, Scores, by_group, everyone, share
-from ..field.jit import kernel
+from ..support.arrays import Ints
+from ..support.jit import kernel
+from ..support.splitmix import Dice, below
 from . import maze
 from .dna import UNWEIGHTED, Bits, gene_values
 from .presets import Setup

@@ -1,0 +1,1 @@
+"""What the buttons do to Blender's data: apply, bake, displace and the like."""

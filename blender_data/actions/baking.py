@@ -1,0 +1,224 @@
+"""Bake a pattern onto objects' UVs or color attributes, and wire the result in."""
+
+import hashlib
+import tempfile
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ...evo_core.field.evaluator import evaluate
+from ...evo_core.formats import genome_file
+from ...evo_core.jobs import Job, stage
+from ...evo_core.kinds.base import Genome
+from ...evo_core.kinds.registry import get_kind
+from ...evo_core.rendering.baking import Baker, Unwrapped
+from ...evo_core.rendering.projection import project
+from ...evo_core.support import ownership
+from ...evo_core.support.errors import InputError, blame
+from ...evo_core.support.files import prepare_folder
+from ...evo_core.support.transaction import Transaction
+from ...pipeline.files import exports
+from ...pipeline.files.exports import Output
+from .. import fingerprints, working_space
+from ..materials import shaders, slots
+from ..materials.texture_sets import TextureSet, Written
+from ..meshes import mesh_data, placement, targets, unwrapping
+from ..meshes.placement import Placement
+from . import bake_names
+
+_ATTRIBUTE = "Evoloom Color"
+
+
+@dataclass(frozen=True)
+class Settings:
+    output: Output
+    # Pixels around each island. By default, one for every 128 of the size.
+    padding: int | None = None
+    # Where the files go. None packs them.
+    folder: Path | None = None
+    overwrite: bool = False
+    threads: int | None = None
+    # Files that must never be replaced.
+    inputs: Collection[Path] = ()
+    # Whether the files are linked by paths that start at the .blend file.
+    is_relative: bool = False
+
+
+class Bake:
+    """One object's bake. All that it needs from Blender is read at the start."""
+
+    def __init__(
+        self,
+        genome: Genome,
+        obj: bpy.types.Object,
+        where: Placement,
+        settings: Settings,
+        map_names: Collection[str] = (),
+    ) -> None:
+        self.genome, self.where, self.settings = genome, where, settings
+        self.name, self.target = obj.name, targets.Target.of(obj)
+        self.owner = bake_names.owner(obj)
+        self.map_names = map_names or get_kind(genome.kind).map_names(genome)
+        heights_only = list(self.map_names) == ["height"]
+        slot = None if heights_only else obj.active_material_index
+        with blame(obj.name):
+            mesh_data.require_faces(obj)
+            self.uv_map = unwrapping.for_baking(obj, where, slot, one_tile=heights_only)
+            later = targets.after_displacement(obj) if heights_only else []
+            with mesh_data.stand_in(obj, without=later) as copy:
+                self.uv_map.add_to(copy.data)
+                # Blender finds tangents for triangles and quads alone.
+                split = copy.modifiers.new("Split", "TRIANGULATE")
+                split.min_vertices, split.ngon_method, split.keep_custom_normals = 5, "CLIP", True
+                mesh = mesh_data.evaluated(copy)
+                arrays, uvs = where.arrays(obj, mesh, slot), mesh_data.uvs(mesh, self.uv_map.name)
+                mesh.calc_tangents(uvmap=self.uv_map.name)
+                tangents = [
+                    mesh_data.floats(mesh.loops, "tangent", 3),
+                    mesh_data.floats(mesh.loops, "bitangent_sign", 1),
+                ]
+            surface = Unwrapped(arrays, uvs, np.hstack(tangents))
+            self.baker = Baker(
+                genome, where.projection, surface, settings.output.size, where.relief
+            )
+        shape = hashlib.sha256(
+            arrays.vectors.tobytes() + uvs.tobytes() + arrays.triangles.tobytes()
+        ).hexdigest()
+        self.job = ownership.job_id(
+            "bake",
+            genome_file.dumps(genome),
+            asdict(settings.output),
+            settings.padding,
+            where,
+            shape,
+        )
+
+    def files_in(self, folder: Path, name: str) -> Written:
+        return Written(self.settings.output, self.map_names, folder, name, list(self.baker.tiles))
+
+    def write(self, files: Written, transaction: Transaction) -> Job[None]:
+        settings = self.settings
+        padding = (
+            max(max(settings.output.size) // 128, 4)
+            if settings.padding is None
+            else settings.padding
+        )
+        strips = partial(self.baker.strips, padding=padding, threads=settings.threads)
+        notes = exports.notes(self.genome) | {bake_names.OWNER_KEY: self.owner}
+        return files.write(strips, notes, settings.threads, transaction)
+
+
+def run(bakes: Sequence[Bake], settings: Settings) -> Job[list[TextureSet]]:
+    """Nothing reaches the folder or Blender's data until every bake is complete."""
+    if settings.folder:
+        sets = _files_in(settings.folder, bakes, settings)
+        return (yield from _write_and_load(bakes, sets, settings))
+    with tempfile.TemporaryDirectory() as scratch:
+        sets = [
+            bake.files_in(Path(scratch, str(number)), bake_names.plain_name(bake.target.find()))
+            for number, bake in enumerate(bakes)
+        ]
+        return (yield from _write_and_load(bakes, sets, settings))
+
+
+def _files_in(folder: Path, bakes: Sequence[Bake], settings: Settings) -> list[Written]:
+    objects = [bake.target.find() for bake in bakes]
+    sets: list[Written] = []
+
+    def files_of(bake: Bake, obj: bpy.types.Object) -> Written:
+        taken = [files.name for files in sets]
+        name = bake_names.choose(
+            obj, lambda name: bake.files_in(folder, name).paths(), taken, objects
+        )
+        return bake.files_in(folder, name)
+
+    for bake, obj in zip(bakes, objects, strict=True):
+        sets.append(files_of(bake, obj))
+        ownership.still_to_write(sets[-1].paths(), bake.job, settings.overwrite, settings.inputs)
+    prepare_folder(folder)
+    return sets
+
+
+def _write_and_load(
+    bakes: Sequence[Bake], sets: Sequence[Written], settings: Settings
+) -> Job[list[TextureSet]]:
+    with Transaction(overwrite=settings.overwrite) as transaction:
+        for at, (bake, files) in enumerate(zip(bakes, sets, strict=True)):
+            transaction.job = bake.job if settings.folder else ""
+            yield from stage(bake.write(files, transaction), at / len(bakes), (at + 1) / len(bakes))
+        objects = [bake.target.find() for bake in bakes]
+    for bake, obj in zip(bakes, objects, strict=True):
+        bake.uv_map.add_to(obj.data)
+    return [files.load("EXTEND", not settings.folder, settings.is_relative) for files in sets]
+
+
+def to_images(
+    genome: Genome,
+    places: dict[bpy.types.Object, Placement],
+    settings: Settings,
+    relief: shaders.Relief | None = None,
+) -> Job[str]:
+    """Bake each object's active slot, and give that slot a material that shows the maps."""
+    names = {*get_kind(genome.kind).map_names(genome), *(["height"] if relief else [])}
+    bakes = [Bake(genome, obj, where, settings, names) for obj, where in places.items()]
+    sets = yield from run(bakes, settings)
+    for bake, textures in zip(bakes, sets, strict=True):
+        obj = bake.target.find()
+        material = shaders.from_images(
+            genome, textures, bake.where, relief or shaders.relief_for(obj), bake.uv_map.name
+        )
+        slots.dress([obj], material, f"{bake.name} {shaders.title(genome)}", textures)
+    unwrapped = [bake.name for bake in bakes if bake.uv_map.new is not None]
+    return f"; {', '.join(unwrapped)} got a new UV map" if unwrapped else ""
+
+
+def to_color_attribute(genome: Genome, places: dict[bpy.types.Object, Placement]) -> None:
+    """The base color at each face corner. It is only as fine as the mesh."""
+    colors = {}
+    for obj, where in places.items():
+        with blame(obj.name):
+            mesh_data.require_faces(obj)
+            if not targets.owns_data(obj):
+                raise InputError("its mesh is linked; make that local first")
+            mesh = where.arrays(obj, obj.data, obj.active_material_index)
+        spacing = (float(mesh.areas(mesh.vectors).mean()) * 2) ** 0.5
+        channels = project(genome, where.projection, spacing)
+        corners = np.unique(mesh.triangles)
+        colors[obj] = np.ones((len(mesh.vectors), 4), np.float32)
+        inputs = np.hstack([mesh.vectors[corners], mesh.normals[corners]]).T
+        colors[obj][corners, :3] = (
+            evaluate(channels.color, inputs).T @ working_space.matrix_from_rec709()
+        )
+    for obj, values in colors.items():
+        data, name = obj.data, f"{_ATTRIBUTE} {obj.active_material_index + 1}"
+        old = data.color_attributes.get(name)
+        if (
+            old
+            and old.data_type == "FLOAT_COLOR"
+            and data.users == 1
+            and data.get(name) == fingerprints.of_array(mesh_data.floats(old.data, "color", 4))
+        ):
+            data.color_attributes.remove(old)
+        attribute = data.color_attributes.new(name, "FLOAT_COLOR", "CORNER")
+        attribute.data.foreach_set("color", values.ravel())
+        name = attribute.name
+        data[name] = fingerprints.of_array(values)
+        material = shaders.from_color_attribute(genome, name, places[obj])
+        slots.dress([obj], material, f"{obj.name} {shaders.title(genome)}")
+
+
+def placed(
+    genome: Genome, objects: Collection[bpy.types.Object], projection: str
+) -> dict[bpy.types.Object, Placement]:
+    places = {}
+    for obj in objects:
+        with blame(obj.name):
+            mesh_data.require_faces(obj)
+            if not targets.can_take_material(obj):
+                raise InputError("it is linked from another file; make it local first")
+            places[obj] = placement.matching(obj, genome, projection)
+    return places

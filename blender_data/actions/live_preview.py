@@ -1,0 +1,82 @@
+"""Show the active candidate on the active object, without touching its materials.
+
+A modifier swaps the material in the viewport alone, so removing it restores the object exactly,
+also after undo or after saving and reopening.
+"""
+
+import bpy
+
+from ...evo_core.formats import genome_file
+from ...evo_core.jobs import finish
+from ...evo_core.kinds.base import Genome
+from .. import nodes
+from ..materials import shaders, slots, texture_sets
+from ..meshes import placement, targets
+
+_NAME = "Evoloom Preview"
+_SHOWS = "evoloom_preview"
+_SIZE = 512
+
+
+def show(scene: bpy.types.Scene, genome: Genome) -> None:
+    obj = bpy.context.view_layer.objects.active
+    if (
+        obj is None
+        or not obj.select_get()
+        or not targets.can_take_material(obj)
+        or obj.type == "META"
+    ):
+        clear(scene)
+        return
+    shown = genome_file.digest(genome_file.dumps(genome))
+    if any(modifier.node_group[_SHOWS] == shown for modifier in _modifiers(obj)):
+        return
+    textures = finish(texture_sets.make(genome, _SIZE, f".{_NAME}"))
+    clear(scene)
+    material = shaders.from_images(
+        genome, textures, placement.on(obj, genome).from_generated(obj), shaders.Relief()
+    )
+    slots.name_and_seal([material], f".{_NAME}", textures)
+    was_active = obj.modifiers.active
+    modifier = obj.modifiers.new(_NAME, "NODES")
+    modifier.node_group = _swapping_group(material, obj.active_material_index)
+    modifier.node_group[_SHOWS] = shown
+    modifier.show_render = False
+    obj.modifiers.active = was_active
+
+
+def clear(scene: bpy.types.Scene) -> None:
+    for obj in scene.objects:
+        for modifier in _modifiers(obj):
+            obj.modifiers.remove(modifier)
+    # Also those whose object or modifier the artist has deleted.
+    for group in [each for each in bpy.data.node_groups if _SHOWS in each and not each.users]:
+        used = [
+            node.inputs["Material"].default_value
+            for node in group.nodes
+            if node.type == "SET_MATERIAL"
+        ]
+        bpy.data.node_groups.remove(group)
+        for material in used:
+            slots.retire(material)
+
+
+def _modifiers(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
+    return [
+        each for each in obj.modifiers if each.type == "NODES" and _SHOWS in (each.node_group or ())
+    ]
+
+
+def _swapping_group(material: bpy.types.Material, slot: int) -> bpy.types.NodeTree:
+    tree = nodes.new_modifier_group(f".{_NAME}")
+    geometry = nodes.add(tree, "NodeGroupInput").outputs[0]
+    index = nodes.add(tree, "GeometryNodeInputMaterialIndex").outputs[0]
+    inputs = {
+        "Geometry": geometry,
+        "Selection": nodes.math(tree, "COMPARE", index, slot, 0.1),
+        "Material": material,
+    }
+    nodes.add(
+        tree, "NodeGroupOutput", {0: nodes.add(tree, "GeometryNodeSetMaterial", inputs).outputs[0]}
+    )
+    return tree

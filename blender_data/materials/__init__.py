@@ -1,0 +1,1 @@
+"""Images, materials and the slots that hold them."""

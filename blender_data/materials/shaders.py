@@ -1,0 +1,232 @@
+"""Build ordinary Principled materials: from images, from live nodes, or from a color attribute."""
+
+from typing import NamedTuple
+
+import bpy
+
+from ...evo_core.formats import genome_file
+from ...evo_core.geometry.model import Finish
+from ...evo_core.kinds.base import Genome
+from ...evo_core.kinds.registry import KINDS
+from ...evo_core.rendering.projection import BOX_BLEND
+from ...evo_core.surface.pbr import GLOW_STRENGTH
+from .. import compat, nodes, working_space
+from ..meshes import targets
+from ..meshes.placement import Placement
+from ..nodes import Node, Socket, Tree
+from .texture_sets import TextureSet
+
+_SOCKETS = {
+    "basecolor": "Base Color",
+    "metallic": "Metallic",
+    "roughness": "Roughness",
+    "emission": "Emission Color",
+}
+# Blender's glTF exporter finds ambient occlusion by this name. It knows another, but a group of
+# that name breaks its importer unless it has every socket of the present version.
+_OCCLUSION_GROUP = "glTF Settings"
+
+
+class Relief(NamedTuple):
+    """Relief shows in one way only."""
+
+    # NORMAL for a normal map or bump; BUMP or BOTH for the material's Displacement; or NONE.
+    method: str = "NORMAL"
+    # In scene units. None is the pattern's own.
+    strength: float | None = None
+    mid_level: float = 0.5
+
+
+def relief_for(obj: bpy.types.Object) -> Relief:
+    """None where a shape key has already put it in the mesh."""
+    keys = getattr(obj.data, "shape_keys", None)
+    is_sculpted = keys and any(
+        key.name.startswith(targets.DISPLACEMENT) and key.value and not key.mute
+        for key in keys.key_blocks
+    )
+    return Relief("NONE" if is_sculpted else "NORMAL")
+
+
+def title(genome: Genome) -> str:
+    return f"Evoloom {KINDS[genome.kind].label} {genome_file.digest(genome_file.dumps(genome))[:6]}"
+
+
+def from_images(
+    genome: Genome,
+    textures: TextureSet,
+    where: Placement,
+    relief: Relief,
+    baked_to: str | None = None,
+) -> bpy.types.Material:
+    """`baked_to` names the UV map of a bake. Otherwise the images are flat, and are placed."""
+    material, shader, output = _start(genome, where)
+    material.diffuse_color = (*working_space.from_rec709(textures.means["basecolor"]), 1.0)
+    shader.inputs["Roughness"].default_value = material.roughness = textures.means["roughness"][0]
+    shader.inputs["Metallic"].default_value = material.metallic = textures.means["metallic"][0]
+    tree, is_box = material.node_tree, where.projection == "BOX" and not baked_to
+    vector = (
+        nodes.add(tree, "ShaderNodeUVMap", uv_map=baked_to).outputs[0]
+        if baked_to
+        else _placed(tree, where)[0]
+    )
+    maps = _map_sockets(tree, textures, vector, is_box)
+
+    for name in _SOCKETS.keys() & maps.keys():
+        tree.links.new(maps[name], shader.inputs[_SOCKETS[name]])
+    if "emission" in maps:
+        shader.inputs["Emission Strength"].default_value = GLOW_STRENGTH
+    if "ao" in maps:
+        nodes.group(tree, _occlusion_group(), {"Occlusion": maps["ao"]})
+    if relief.method == "NORMAL" and is_box and "height" in maps:
+        # A box projection has no tangents for a normal map.
+        bump = nodes.add(
+            tree, "ShaderNodeBump", {"Height": maps["height"], "Distance": where.relief}
+        )
+        tree.links.new(bump.outputs[0], shader.inputs["Normal"])
+    elif relief.method == "NORMAL" and "normal" in maps:
+        normal = nodes.add(
+            tree, "ShaderNodeNormalMap", {"Color": maps["normal"]}, uv_map=baked_to or ""
+        )
+        tree.links.new(normal.outputs[0], shader.inputs["Normal"])
+    if "height" in maps:
+        _add_displacement(material, output, maps["height"], where, relief)
+    tree.nodes.active = tree.nodes["basecolor"]  # Solid view shows the active image.
+    nodes.arrange(tree)
+    return material
+
+
+def from_group(genome: Genome, group: Tree, where: Placement, relief: Relief) -> bpy.types.Material:
+    material, shader, output = _start(genome, where)
+    tree = material.node_tree
+    vector, normal = _placed(tree, where)
+    pattern = nodes.group(tree, group, {"Vector": vector, "Facing": normal, "Relief": where.relief})
+    pattern.name, pattern.width = "Pattern", 220
+    for name in (*_SOCKETS.values(), "Emission Strength"):
+        tree.links.new(pattern.outputs[name], shader.inputs[name])
+    if relief.method == "NORMAL":
+        tree.links.new(pattern.outputs["Normal"], shader.inputs["Normal"])
+    elif relief.method != "NONE":
+        _add_displacement(material, output, pattern.outputs["Height"], where, relief)
+    nodes.arrange(tree)
+    return material
+
+
+def from_color_attribute(genome: Genome, name: str, where: Placement) -> bpy.types.Material:
+    material, shader, _ = _start(genome, where)
+    color = nodes.add(material.node_tree, "ShaderNodeVertexColor", layer_name=name).outputs["Color"]
+    material.node_tree.links.new(color, shader.inputs["Base Color"])
+    nodes.arrange(material.node_tree)
+    return material
+
+
+def from_finish(finish: Finish) -> bpy.types.Material:
+    material = compat.new_material(finish.name)
+    material.diffuse_color = color = (*finish.color, 1.0)
+    material.roughness, material.metallic = finish.roughness, finish.metallic
+    inputs = {"Base Color": color, "Roughness": finish.roughness, "Metallic": finish.metallic}
+    if finish.glow:
+        inputs |= {
+            "Base Color": (0, 0, 0, 1),
+            "Emission Color": color,
+            "Emission Strength": finish.glow,
+        }
+    shader = nodes.add(material.node_tree, "ShaderNodeBsdfPrincipled", inputs)
+    nodes.add(material.node_tree, "ShaderNodeOutputMaterial", {"Surface": shader.outputs[0]})
+    nodes.arrange(material.node_tree)
+    return material
+
+
+def shows_relief(material: bpy.types.Material | None) -> bool:
+    if material is None or targets.GENOME_PROPERTY not in material:
+        return False
+    pattern = material.node_tree.nodes.get("Pattern")
+    if pattern and "Relief" in pattern.inputs and not pattern.inputs["Relief"].default_value:
+        return False
+    return any(
+        link.to_socket.name in ("Normal", "Displacement") for link in material.node_tree.links
+    )
+
+
+def _start(genome: Genome, where: Placement) -> tuple[bpy.types.Material, Node, Node]:
+    material = compat.new_material("Evoloom")
+    material[targets.GENOME_PROPERTY] = genome_file.dumps(genome)
+    material[targets.PROJECTION_PROPERTY] = where.projection
+    shader = nodes.add(material.node_tree, "ShaderNodeBsdfPrincipled")
+    return (
+        material,
+        shader,
+        nodes.add(material.node_tree, "ShaderNodeOutputMaterial", {"Surface": shader.outputs[0]}),
+    )
+
+
+def _placed(tree: Tree, where: Placement) -> tuple[Socket, Socket]:
+    """The pattern's vector, and the object's normal."""
+    coordinates = nodes.add(tree, "ShaderNodeTexCoord").outputs
+    source = coordinates["UV" if where.projection == "UV" else "Generated"]
+    mapping = nodes.add(
+        tree,
+        "ShaderNodeMapping",
+        {"Vector": source, "Scale": where.scale, "Location": where.offset},
+    )
+    return mapping.outputs[0], coordinates["Normal"]
+
+
+def _map_sockets(
+    tree: Tree, textures: TextureSet, vector: Socket, is_box: bool
+) -> dict[str, Socket]:
+    """Each map's values, taken back out of however its preset packed them."""
+    maps = {}
+    for texture, image in textures.images.items():
+        node = nodes.add(
+            tree,
+            "ShaderNodeTexImage",
+            {"Vector": vector},
+            image=image,
+            name=texture.name,
+            projection="BOX" if is_box else "FLAT",
+            projection_blend=BOX_BLEND,
+            extension=textures.extension,
+        )
+        if all(
+            each and each.map == texture.name and not each.inverted for each in texture.channels
+        ):
+            maps[texture.name] = node.outputs["Color"]
+            continue
+        parts = [
+            *nodes.add(tree, "ShaderNodeSeparateColor", {0: node.outputs["Color"]}).outputs,
+            node.outputs["Alpha"],
+        ]
+        unpacked = {
+            (source.map, source.channel): nodes.math(tree, "SUBTRACT", 1.0, part)
+            if source.inverted
+            else part
+            for source, part in zip(texture.channels, parts, strict=False)
+            if source
+        }
+        if texture.name == "normal":
+            maps["normal"] = nodes.combine(tree, list(unpacked.values()))
+        else:
+            maps |= {name: part for (name, _), part in unpacked.items()}
+    return maps
+
+
+def _add_displacement(
+    material: bpy.types.Material, output: Node, height: Socket, where: Placement, relief: Relief
+) -> None:
+    """Beside a normal map it is left unlinked, ready for use."""
+    strength = where.relief if relief.strength is None else relief.strength
+    inputs = {"Height": height, "Midlevel": relief.mid_level, "Scale": strength}
+    node = nodes.add(material.node_tree, "ShaderNodeDisplacement", inputs, space="WORLD")
+    if relief.method in ("BUMP", "BOTH"):
+        material.node_tree.links.new(node.outputs[0], output.inputs["Displacement"])
+        compat.set_displacement_method(material, relief.method)
+
+
+def _occlusion_group() -> Tree:
+    """Cycles finds occlusion for itself, so the map is wired for export alone."""
+    for group in bpy.data.node_groups:
+        if group.name.startswith(_OCCLUSION_GROUP) and "Occlusion" in group.interface.items_tree:
+            return group
+    group = nodes.new_group(_OCCLUSION_GROUP, "ShaderNodeTree")
+    nodes.socket(group, "INPUT", "Occlusion")
+    return group

@@ -1,0 +1,1 @@
+"""Read and build meshes, and find where a pattern lies on them."""

@@ -1,0 +1,124 @@
+"""Compile a graph to shader nodes or geometry nodes, from the one operation table."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import bpy
+
+from ...evo_core.field.schedule import Schedule, Step
+from ...evo_core.steering import Palette
+from .. import nodes
+from ..state import ramp
+from .color_conversion import Converter
+
+# Building a tree takes far more than linear time, so the steps go into small groups.
+_STEPS_PER_PART = 56
+# Cycles renders black past about 250 values alive at once; bump and the shader need some too.
+MAX_ALIVE = 150
+MAX_STEPS = 2500
+
+# What feeds an input: a socket, or a number.
+Source = Any
+
+
+def obstacle(plan: Schedule) -> str | None:
+    """Why nodes would not be exact, or not quick."""
+    for operation in {step.operation for step in plan.steps}:
+        if operation.node is None:
+            return "Blender's nodes cannot tile"
+        if bpy.app.version < operation.node.since:
+            return "the Voronoi node differs before Blender 5"
+    if len(plan.steps) > MAX_STEPS:
+        return f"it would take {len(plan.steps):,} nodes"
+    if plan.most_alive() > MAX_ALIVE:
+        return "Cycles cannot hold that many values at once"
+    return None
+
+
+def compile_into(
+    tree: bpy.types.NodeTree, plan: Schedule, inputs: Mapping[int, Source]
+) -> list[Source]:
+    """Add the plan as a row of groups, with its Color Ramps between them, and give its outputs."""
+    sources: dict[int, Source] = {**plan.constants, **inputs}
+    last_uses, done, converter = plan.last_uses(), 0, Converter(tree)
+    for number, steps in enumerate(_parts(plan.steps), 1):
+        done += len(steps)
+        if steps[0].operation.reads_table:
+            _emit_ramp(converter, plan, steps[0], sources)
+            continue
+        made = {result for step in steps for result in step.results}
+        needed = dict.fromkeys(
+            each
+            for step in steps
+            for each in step.operands
+            if each not in made and each not in plan.constants
+        )
+        given = sorted(each for each in made if last_uses.get(each, -1) >= done)
+        part = _part(f".{tree.name} {number}", tree.bl_idname, plan, steps, list(needed), given)
+        group = nodes.group(tree, part, {at: sources[each] for at, each in enumerate(needed)})
+        group.label = f"Part {number}"
+        sources.update(zip(given, group.outputs, strict=True))
+    return [sources[each] for each in plan.outputs]
+
+
+def _parts(steps: Sequence[Step]) -> Iterator[Sequence[Step]]:
+    start = 0
+    for at, step in enumerate(steps):
+        follows_ramp = at > 0 and steps[at - 1].operation.reads_table
+        if at > start and (
+            step.operation.reads_table or follows_ramp or at - start == _STEPS_PER_PART
+        ):
+            yield steps[start:at]
+            start = at
+    if steps:
+        yield steps[start:]
+
+
+def _part(
+    name: str,
+    tree_type: str,
+    plan: Schedule,
+    steps: Sequence[Step],
+    needed: Sequence[int],
+    given: Sequence[int],
+) -> bpy.types.NodeTree:
+    tree = nodes.new_group(name, tree_type)
+    for side, values in (("INPUT", needed), ("OUTPUT", given)):
+        for value in values:
+            nodes.socket(tree, side, f"Value {value}")
+    sources: dict[int, Source] = dict(plan.constants)
+    sources.update(zip(needed, nodes.add(tree, "NodeGroupInput").outputs, strict=False))
+    for step in steps:
+        _emit(tree, step, sources)
+    nodes.add(tree, "NodeGroupOutput", {at: sources[each] for at, each in enumerate(given)})
+    nodes.arrange(tree)
+    return tree
+
+
+def _emit(tree: bpy.types.NodeTree, step: Step, sources: dict[int, Source]) -> None:
+    known = step.operation.node
+    assert known is not None
+    operands = [sources[each] for each in step.operands]
+    if known.inputs[:1] == ("Vector",):
+        operands[:3] = [nodes.combine(tree, operands[:3])]
+    fed = dict(zip(known.inputs or range(len(operands)), operands, strict=True))
+    node = nodes.add(tree, known.idname, fed | dict(known.fixed_inputs), **dict(known.settings))
+    results: list[Source] = []
+    for key, axes in known.outputs:
+        results += nodes.separate(tree, node.outputs[key])[:axes] if axes else [node.outputs[key]]
+    sources.update(zip(step.results, results, strict=True))
+
+
+def _emit_ramp(
+    converter: Converter, plan: Schedule, step: Step, sources: dict[int, Source]
+) -> None:
+    position, table = (sources[each] for each in step.operands)
+    node = nodes.add(converter.tree, "ShaderNodeValToRGB", {0: position})
+    ramp.fill(node.color_ramp, _palette(plan.graph.numbers, int(table)))
+    channels = nodes.separate(converter.tree, converter.to_rec709(node.outputs["Color"]))
+    sources.update(zip(step.results, channels, strict=True))
+
+
+def _palette(numbers: Sequence[float], start: int) -> Palette:
+    firsts = range(start + 1, start + 1 + 4 * int(numbers[start]), 4)
+    return tuple((numbers[at], numbers[at + 1], numbers[at + 2], numbers[at + 3]) for at in firsts)

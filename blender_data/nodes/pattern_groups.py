@@ -1,0 +1,115 @@
+"""A genome as one node group that an artist can read, edit and animate."""
+
+import bpy
+
+from ...evo_core.color.srgb import decode_srgb
+from ...evo_core.field.schedule import Schedule, schedule
+from ...evo_core.kinds.base import Genome
+from ...evo_core.kinds.registry import get_kind
+from ...evo_core.rendering.projection import project
+from ...evo_core.surface.pbr import GLOW_STRENGTH
+from .. import fingerprints, nodes
+from . import compiler
+from .color_conversion import Converter
+from .compiler import Source
+
+_NORMAL_INPUTS = {3, 4, 5}
+
+
+def surface_plan(genome: Genome, projection: str) -> Schedule:
+    channels = project(genome, projection, with_knobs=True)
+    return schedule(
+        [
+            channels.height,
+            *channels.color,
+            channels.roughness,
+            channels.metallic,
+            channels.occlusion,
+            channels.glow,
+        ]
+    )
+
+
+def height_plan(genome: Genome, projection: str, pixel: float) -> Schedule:
+    return schedule([project(genome, projection, pixel, with_knobs=True).height])
+
+
+def depends_on_normal(plan: Schedule) -> bool:
+    return bool(plan.inputs & _NORMAL_INPUTS)
+
+
+def shader_group(name: str, genome: Genome, plan: Schedule, relief: float) -> bpy.types.NodeTree:
+    tree = nodes.new_group(name, "ShaderNodeTree")
+    given, (height, *color, roughness, metallic, occlusion, glow) = _compile(
+        tree, plan, {"Relief": relief, "Glow": GLOW_STRENGTH}
+    )
+    glow_color = decode_srgb(get_kind(genome.kind).glow_color(genome)).tolist()
+    emission = nodes.vector_math(tree, "MULTIPLY", glow_color, nodes.combine(tree, [glow] * 3))
+    converter = Converter(tree)
+    outputs = {
+        "Base Color": ("Color", converter.from_rec709(nodes.combine(tree, color))),
+        "Metallic": ("Float", metallic),
+        "Roughness": ("Float", roughness),
+        "Normal": (
+            "Vector",
+            nodes.add(
+                tree, "ShaderNodeBump", {"Height": height, "Distance": given["Relief"]}
+            ).outputs[0],
+        ),
+        "Emission Color": ("Color", converter.from_rec709(emission)),
+        "Emission Strength": ("Float", given["Glow"]),
+        "Height": ("Float", height),
+        "Ambient Occlusion": ("Float", occlusion),
+    }
+    return _finish(tree, outputs)
+
+
+def height_group(name: str, plan: Schedule) -> bpy.types.NodeTree:
+    tree = nodes.new_group(name, "GeometryNodeTree")
+    _, (height,) = _compile(tree, plan, {})
+    return _finish(tree, {"Height": ("Float", height)})
+
+
+def _compile(
+    tree: bpy.types.NodeTree, plan: Schedule, extras: dict[str, float]
+) -> tuple[bpy.types.NodeOutputs, list[Source]]:
+    knobs = {name: knob for name, knob in plan.graph.knobs.items() if knob.node in plan.inputs}
+    nodes.socket(
+        tree, "INPUT", "Vector", "Vector", hide_value=True, description="In widths of the pattern"
+    )
+    nodes.socket(
+        tree,
+        "INPUT",
+        "Facing",
+        "Vector",
+        hide_value=True,
+        description="The normal, in the object's space",
+    )
+    nodes.socket(
+        tree,
+        "INPUT",
+        "Scale",
+        default_value=1.0,
+        description="Repeat the pattern more or less often",
+    )
+    nodes.socket(tree, "INPUT", "Offset", "Vector", description="Move the pattern")
+    for name, default in (extras | {name: knob.default for name, knob in knobs.items()}).items():
+        nodes.socket(tree, "INPUT", name, default_value=default)
+    given = nodes.add(tree, "NodeGroupInput").outputs
+    vector = nodes.vector_math(
+        tree, "MULTIPLY_ADD", given["Vector"], given["Scale"], given["Offset"]
+    )
+    inputs = dict(enumerate(nodes.separate(tree, vector)))
+    if depends_on_normal(plan):
+        inputs |= dict(enumerate(nodes.separate(tree, given["Facing"]), 3))
+    inputs |= {knob.node: given[name] for name, knob in knobs.items()}
+    return given, compiler.compile_into(tree, plan, inputs)
+
+
+def _finish(tree: bpy.types.NodeTree, outputs: dict[str, tuple[str, Source]]) -> bpy.types.NodeTree:
+    for name, (kind, _) in outputs.items():
+        nodes.socket(tree, "OUTPUT", name, kind)
+    nodes.add(tree, "NodeGroupOutput", {name: source for name, (_, source) in outputs.items()})
+    nodes.arrange(tree)
+    fingerprints.seal(tree)
+    return tree

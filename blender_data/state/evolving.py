@@ -1,0 +1,125 @@
+"""Auto-Evolve on a scene's grid. The artist may do anything meanwhile; only the end changes it."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from threading import Event
+
+import bpy
+
+from ...evo_core.evolution import charts, objectives
+from ...evo_core.evolution.objectives import Objective
+from ...evo_core.evolution.search import Search
+from ...evo_core.formats import genome_file
+from ...evo_core.jobs import Job, stage, thread_count
+from ...evo_core.kinds.base import Genome
+from ...evo_core.kinds.registry import KINDS
+from ...evo_core.support.errors import InputError, blame
+from ...pipeline.files import photos
+from .. import paths, scenes
+from . import editing, figures, grid, lineages, thumbnails
+from .properties.evolve import liked_keys
+
+# The latest that the artist has seen or liked.
+_MAX_KNOWN = 150
+# A larger photo would tell no more.
+_PHOTO_SIDE = 512
+
+
+def evolve(scene: bpy.types.Scene, seed: int, stop: Event) -> Job[str]:
+    lineage, settings = editing.current(scene), scene.evoloom
+    cells = lineage.grid.cells
+    room = settings.population_size - sum(cell.pinned for cell in cells)
+    if room < 1:
+        raise InputError("pins fill the grid; unpin some, or raise Population")
+    # Locks keep the sections of the first.
+    keys = [*lineage.grid.picks.keys(), lineage.grid.active_key, *cells.keys()]
+    start = [lineages.genome(lineage, key) for key in dict.fromkeys(keys)]
+    make = partial(
+        Search,
+        settings.kind,
+        start=start,
+        steering=editing.steering(settings),
+        seed=seed,
+        count=room,
+    )
+    generations = settings.evolve.generations
+    return _evolve(scene.session_uid, make, _objective(scene), generations, stop)
+
+
+def _objective(scene: bpy.types.Scene) -> Job[Objective]:
+    """Reads the scene at once, and leaves the slow part to the job."""
+    evolve, lineage = scene.evoloom.evolve, scene.evoloom.lineage
+    if evolve.objective == "match":
+        return matching(paths.resolve(evolve.photo))
+    if evolve.objective == "complexity":
+        wanted = evolve.complexity
+        return _parsed(lambda _: objectives.Complexity(wanted), [])
+    is_similar = evolve.objective == "similar"
+    keys = liked_keys(lineage) if is_similar else lineages.seen_keys(lineage)
+    texts = [lineage.genomes[key].text for key in keys[:_MAX_KNOWN]]
+    return _parsed(objectives.Similar if is_similar else objectives.Explore, texts)
+
+
+def matching(path: Path) -> Job[objectives.Match]:
+    def sizing(width: int, height: int) -> tuple[int, int]:
+        shrink = min(_PHOTO_SIDE / min(width, height), 8 * _PHOTO_SIDE / max(width, height), 1)
+        return max(round(width * shrink), 1), max(round(height * shrink), 1)
+
+    photo = (yield from stage(photos.read_file(path, sizing), 0, 0)).pixels
+    photo[..., :3] /= photo[..., 3:].clip(1e-6)
+    with blame(path):
+        return objectives.Match(photo)
+
+
+def _parsed(make: Callable[[list[Genome]], Objective], texts: Sequence[str]) -> Job[Objective]:
+    genomes = []
+    for text in texts:
+        genomes.append(genome_file.loads(text))
+        yield 0.0
+    return make(genomes)
+
+
+def _evolve(
+    scene_uid: int,
+    make: Callable[[Objective], Search],
+    objective: Job[Objective],
+    generations: int,
+    stop: Event,
+) -> Job[str]:
+    figures.shown.pop("evolve", None)
+    search = make((yield from objective))
+
+    def show_curve(done: float) -> Job[None]:
+        painters = {"fitness": partial(charts.draw, chart=search.chart(generations))}
+        caption = f"{search.evaluations:,} candidates tried"
+        subject = scene_uid, search.kind_name
+        return stage(figures.show("evolve", subject, caption, painters), done, done)
+
+    shown_at = 0.0
+    for done in search.run(generations, None, stop.is_set):
+        yield done
+        if search.history and time.perf_counter() > shown_at + figures.SECONDS_APART:
+            yield from show_curve(done)
+            shown_at = time.perf_counter()
+    if not search.history:
+        return "Stopped before the first generation"
+    yield from show_curve(1.0)
+    if not bpy.app.background:
+        yield from stage(_render_thumbnails(scene_uid, search.best), 1, 1)
+    bred = max(search.history[-1].generation, 1)
+    grid.show_evolved(scenes.find(scene_uid), search.best, bred)
+    return f"{KINDS[search.kind_name].label}: the best of {search.evaluations:,} are in the grid"
+
+
+def _render_thumbnails(scene_uid: int, genomes: Sequence[Genome]) -> Job[None]:
+    """A few at a time, or showing the grid would hold the window for all of them."""
+    at_once = thread_count(None)
+    for first in range(0, len(genomes), at_once):
+        scene = scenes.find(scene_uid)
+        settings = scene.evoloom
+        if settings.kind == genomes[0].kind and settings.lineage:
+            with lineages.borrowing(settings.lineage, genomes[first : first + at_once]) as keys:
+                thumbnails.render(scene, [thumbnails.thumbnail(settings, key) for key in keys])
+        yield first / len(genomes)

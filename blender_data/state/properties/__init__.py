@@ -1,0 +1,160 @@
+"""What a scene stores. Undo, saving and appending carry all of it.
+
+Users' .blend files hold these names and enum numbers, so they never change.
+"""
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import PropertyGroup
+
+from ....evo_core.catalog.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
+from ....evo_core.kinds.registry import DEFAULT_KIND, KINDS, VIEWS
+from ....evo_core.steering import Steering
+from ....evo_core.support.limits import MAX_POPULATION
+from . import art, cppn, evolve, fit, history, lab, material, models
+from .control import control
+from .history import Lineage
+
+# Thumbnails are drawn anew only at these angles.
+TURN_STEP = 15
+APPLY_METHODS = [
+    ("IMAGES", "Images", "Packed images, which any program can read"),
+    (
+        "LIVE",
+        "Live Nodes",
+        "A node group that stays sharp up close, and can be edited and animated",
+    ),
+]
+PROJECTIONS = [
+    ("AUTO", "Auto", "Choose from the pattern, the method and the object"),
+    ("UV", "UV", "Follow the object's UVs"),
+    ("BOX", "Triplanar", "Blend three flat projections"),
+    ("SOLID", "Solid", "Carve the object out of the material, with no seams"),
+]
+
+
+class Settings(PropertyGroup):
+    kind: control(
+        EnumProperty,
+        "kind",
+        name="Kind",
+        description="What to breed. Each kind keeps its own grid and history",
+        items=[(name, info.label, info.description) for name, info in KINDS.items()],
+        default=DEFAULT_KIND,
+    )
+    population_size: IntProperty(
+        name="Population",
+        description="How many candidates the next grid has",
+        default=15,
+        min=3,
+        max=MAX_POPULATION,
+        options=set(),
+    )
+    variation: FloatProperty(
+        name="Variation",
+        description="How different the children look, from barely changed to wild",
+        default=Steering.variation,
+        min=0.0,
+        max=1.0,
+        subtype="FACTOR",
+        options=set(),
+    )
+    mutation_rate: FloatProperty(
+        name="Mutation Rate",
+        description="The chance that a child of two parents also mutates",
+        default=Steering.mutation_rate,
+        min=0.0,
+        max=1.0,
+        subtype="FACTOR",
+        options=set(),
+    )
+    use_balls: BoolProperty(
+        name="3D", description="Show patterns on balls, and models from another side", options=set()
+    )
+    turn: control(
+        IntProperty,
+        "turn",
+        name="Turn",
+        description="Turn the models in the grid, in degrees",
+        min=-180,
+        max=180,
+        step=TURN_STEP,
+    )
+    triangles: IntProperty(
+        name="Triangles",
+        description="The most that a model may have",
+        default=DEFAULT_TRIANGLES,
+        min=MIN_TRIANGLES,
+        max=MAX_TRIANGLES,
+        soft_max=60_000,
+        step=1000,
+        options=set(),
+    )
+    low_poly: BoolProperty(
+        name="Low Poly",
+        description="Use as few triangles as still show what it is, for scattering or the distance",
+        options=set(),
+    )
+    view: EnumProperty(
+        name="View",
+        description="How Preview, View Large and Save show the active candidate",
+        items=[(name, label, "") for name, label in VIEWS.items()],
+        options=set(),
+    )
+    use_live_preview: control(
+        BoolProperty,
+        "live_preview",
+        name="Live Preview",
+        description="Try each clicked candidate on the selected object. Switch off to restore it",
+    )
+    apply_as: EnumProperty(name="Apply As", items=APPLY_METHODS, options=set())
+    projection: EnumProperty(name="Projection", items=PROJECTIONS, options=set())
+    art: PointerProperty(type=art.ArtSettings)
+    material: PointerProperty(type=material.MaterialSettings)
+    cppn: PointerProperty(type=cppn.CppnSettings)
+    flower: PointerProperty(type=models.FlowerSettings)
+    shirt: PointerProperty(type=models.ShirtSettings)
+    ship: PointerProperty(type=models.ShipSettings)
+    fit: PointerProperty(type=fit.FitSettings)
+    evolve: PointerProperty(type=evolve.EvolveSettings)
+    lab: PointerProperty(type=lab.LabSettings)
+    lineages: CollectionProperty(type=Lineage)
+    # The hidden node group whose Color Ramp the panel shows, and its stops when last read.
+    ramps: PointerProperty(type=bpy.types.NodeTree)
+    seen_stops: StringProperty()
+    # What those stops stood for, in Rec.709; and the working space that the controls were set in.
+    seen_palette: StringProperty()
+    seen_space: StringProperty()
+
+    @property
+    def shown_turn(self) -> int:
+        return int(round(self.turn / TURN_STEP) * TURN_STEP * KINDS[self.kind].has_model)
+
+    @property
+    def lineage(self) -> Lineage | None:
+        lineage: Lineage | None = self.lineages.get(self.kind)
+        return lineage
+
+
+_MODULES = (history, art, material, cppn, models, fit, evolve, lab)
+_register_classes, _unregister_classes = bpy.utils.register_classes_factory(
+    [*(each for module in _MODULES for each in module.CLASSES), Settings]
+)
+
+
+def register() -> None:
+    _register_classes()
+    bpy.types.Scene.evoloom = PointerProperty(type=Settings)
+
+
+def unregister() -> None:
+    del bpy.types.Scene.evoloom
+    _unregister_classes()

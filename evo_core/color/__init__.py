@@ -1,0 +1,1 @@
+"""sRGB, OKLab, palettes and color grading."""

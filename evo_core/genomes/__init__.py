@@ -1,1 +1,0 @@
-"""Immutable genomes: draw at random, cross, mutate, and lower to a graph."""

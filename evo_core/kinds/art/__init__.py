@@ -1,0 +1,1 @@
+"""Art: function trees, colored by three sines or by a palette."""

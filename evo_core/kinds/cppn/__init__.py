@@ -1,0 +1,1 @@
+"""CPPNs: pictures that a network draws."""

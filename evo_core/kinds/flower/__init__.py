@@ -1,0 +1,1 @@
+"""Flowers: their genome, their picture and their model."""

@@ -1,0 +1,298 @@
+"""Scalar patterns, which lie around 0.5 and mostly within 0..1."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ...field.graph import Value
+from .grammar import FIELD, SEED, Gene, choice, count, production, ratio, share, signed
+from .place import Place, scramble, stretched
+
+
+class Signal(NamedTuple):
+    value: Value
+    # The width of its main features. Relief is in proportion, so finer patterns are shallower.
+    size: float
+
+
+Field = Callable[[Place], Signal]
+
+STRETCH = ratio(1 / 64, 64, 1)
+DIRECTION = choice(4)
+
+
+@production(
+    FIELD,
+    seed=SEED,
+    repeats=count(400, 4),
+    stretch=STRETCH,
+    octaves=count(8, 5),
+    gain=Gene(0.2, 0.95, 0.55),
+    fold=choice(3),
+)
+def noise(
+    place: Place, seed: int, repeats: int, stretch: float, octaves: int, gain: float, fold: int
+) -> Signal:
+    """Plain, billowed or ridged."""
+    value = place.noise(seed, *stretched(repeats, stretch), octaves, gain)
+    if fold:
+        slope = 1.7 if fold == 1 else -1.7
+        return Signal(abs(value).multiply_add(slope, 0.5 - 0.16 * slope), 1 / repeats)
+    return Signal(value + 0.5, 1 / repeats)
+
+
+@production(
+    FIELD,
+    seed=SEED,
+    repeats=count(240, 6),
+    stretch=STRETCH,
+    jitter=Gene(0, 0.95, 0.9),
+    shape=choice(5),
+)
+def cells(
+    place: Place, seed: int, repeats: int, stretch: float, jitter: float, shape: int
+) -> Signal:
+    """Domes, pillows, a flat shade for each, tilted facets, or the distance to their borders."""
+    lattice = (seed, *stretched(repeats, stretch), jitter)
+    site = place.site(*lattice)
+    if shape == 0:
+        value = (site.distance * site.distance).multiply_add(-1.7, 0.85)
+    elif shape == 1:
+        value = 0.95 - (place.border(*lattice, 0.05) * -6.0).apply("exp").min(1.2) * 0.9
+    elif shape == 2:
+        value = site.identity
+    elif shape == 3:
+        tilt = site.x * (scramble(site.identity, 1) - 0.5) + site.y * (
+            scramble(site.identity, 2) - 0.5
+        )
+        top = tilt.multiply_add(1.3, site.identity.multiply_add(0.45, 0.4))
+        value = top.min(place.border(*lattice, 0.0).multiply_add(3.0, 0.15)).max(0.15)
+    else:
+        value = place.border(*lattice, 0.0) * 2.5
+    return Signal(value, 1 / repeats)
+
+
+def _wave(phase: Value, skew: float) -> Value:
+    """From a sine at skew 0 to a sawtooth at 1 or -1."""
+    peak, part = 0.5 + 0.45 * skew, phase.fract()
+    return (
+        (part * (1 / peak)).min(part.multiply_add(-1 / (1 - peak), 1 / (1 - peak))).smoothstep(0, 1)
+    )
+
+
+@production(FIELD, repeats=count(160, 8), direction=DIRECTION, skew=signed())
+def waves(place: Place, repeats: int, direction: int, skew: float) -> Signal:
+    place = place.turned(direction)
+    along = place.depth.multiply_add(0.4, place.v) if place.depth and place.facing else place.v
+    return Signal(_wave(along * repeats, skew), 1 / repeats)
+
+
+@production(
+    FIELD, seed=SEED, repeats=count(24, 2), stretch=STRETCH, lines=ratio(1, 40, 8), skew=signed()
+)
+def rings(
+    place: Place, seed: int, repeats: int, stretch: float, lines: float, skew: float
+) -> Signal:
+    site = place.site(seed, *stretched(repeats, stretch), 0.9)
+    return Signal(_wave(site.distance * lines, skew), 1 / (repeats * lines))
+
+
+@production(FIELD, seed=SEED, repeats=count(8, 2), bands=count(24, 8, 2), direction=DIRECTION)
+def stripes(place: Place, seed: int, repeats: int, bands: int, direction: int) -> Signal:
+    """Flat bands of uneven widths, mirrored as in a tartan."""
+    place = place.flat().turned(direction)
+    folded = abs((place.v * repeats).fract() - 0.5) * 2.0
+    wide, narrow = (
+        place.random(seed + k, (folded * (bands * k)).floor(), 0.0, 999, 1) for k in (1, 3)
+    )
+    value = scramble(narrow, 1).below(0.16).choose(wide, narrow)
+    return Signal(value, 0.5 / (repeats * bands))
+
+
+@production(
+    FIELD,
+    seed=SEED,
+    repeats=count(200, 12),
+    stretch=STRETCH,
+    radius=Gene(0.05, 0.6, 0.3),
+    density=share(0.7),
+    softness=Gene(0.05, 1, 0.4),
+)
+def spots(
+    place: Place,
+    seed: int,
+    repeats: int,
+    stretch: float,
+    radius: float,
+    density: float,
+    softness: float,
+) -> Signal:
+    """1 in a spot, and 0 between them."""
+    site = place.site(seed, *stretched(repeats, stretch), 0.9)
+    reach = scramble(site.identity, 3).mix(0.45 * radius, radius)
+    value = (site.distance / reach).smoothstep(1, 1 - softness) * site.identity.below(density)
+    return Signal(value, radius / repeats)
+
+
+def strewn(
+    place: Place, seed: int, repeats: int, layers: int, spread: float, length: float
+) -> Iterator[tuple[Value, Value, Value]]:
+    """For each layer of loose things: one's identity, and the place along and across it.
+
+    Each stays within its square of a grid, and reaches from -1 to 1. The layers' grids differ.
+    """
+    place = place.flat()
+    for layer in range(layers):
+        squares = repeats + layer % 3 * max(repeats // 5, 1)
+        x = place.u.multiply_add(squares, (seed + layer) * 0.7549 % 1)
+        y = place.v.multiply_add(squares, (seed + layer) * 0.5698 % 1)
+        identity = place.random(seed + layer, x.floor(), y.floor(), squares, squares)
+        slack = 1 - length
+        x = x.fract() - scramble(identity, 1).multiply_add(slack, length / 2)
+        y = y.fract() - scramble(identity, 2).multiply_add(slack, length / 2)
+        angle = scramble(identity, 3).multiply_add(2 * math.pi * spread, seed - math.pi * spread)
+        cosine, sine = angle.apply("cos") * (2 / length), angle.apply("sin") * (2 / length)
+        yield identity, x.multiply_add(cosine, y * sine), y * cosine - x * sine
+
+
+@production(
+    FIELD,
+    seed=SEED,
+    repeats=count(24, 4),
+    layers=count(5, 3),
+    width=ratio(0.0005, 0.01, 0.0015),
+    spread=share(1),
+)
+def scratches(
+    place: Place, seed: int, repeats: int, layers: int, width: float, spread: float
+) -> Signal:
+    """1 in a scratch, and 0 between them."""
+    value = place.u.graph.value(0.0)
+    for identity, along, across in strewn(place, seed, repeats, layers, spread, 0.9):
+        squared = along * along
+        off = abs((scramble(identity, 4) - 0.5).multiply_add(squared * 0.3, across))
+        taper = squared.between(0.9, 0) * identity
+        value = value.max(off.between(2.2 * width * repeats, 0) * taper)
+    return Signal(value, width)
+
+
+@production(FIELD, seed=SEED)
+def lottery(place: Place, seed: int) -> Signal:
+    """One random shade for the whole of the present brick or panel."""
+    if place.cell is None:
+        return cells(place, seed, 4, 1.0, 0.9, 2)
+    return Signal(place.cell.random(seed), place.cell.size)
+
+
+def warped(place: Place, seed: int, repeats: int, octaves: int, amount: float) -> Place:
+    axes = 3 if place.depth and place.facing else 2
+    shifts = [place.noise(seed + 333 * axis, repeats, repeats, octaves) for axis in range(axes)]
+    return place.moved(*(shift * (amount / repeats) for shift in shifts))
+
+
+WARP = {
+    "seed": SEED,
+    "repeats": count(100, 3),
+    "octaves": count(7, 4),
+    "amount": ratio(0.01, 3, 0.3),
+}
+
+
+@production(FIELD, FIELD, **WARP)
+def warp(
+    place: Place, field: Field, seed: int, repeats: int, octaves: int, amount: float
+) -> Signal:
+    return field(warped(place, seed, repeats, octaves, amount))
+
+
+@production(
+    FIELD,
+    FIELD,
+    seed=SEED,
+    repeats=count(24, 4),
+    stretch=ratio(1, 12, 4),
+    amount=ratio(0.02, 4, 0.5),
+    knots=share(0),
+)
+def flow(
+    place: Place, field: Field, seed: int, repeats: int, stretch: float, amount: float, knots: float
+) -> Signal:
+    """Bend level lines up and down, as the grain of a sawn board bends, and around knots."""
+    columns, rows = stretched(repeats, stretch)
+    shift = place.noise(seed, columns, rows, 4, 0.33) * (amount / repeats)
+    if knots:
+        site = place.site(seed, columns + 1, rows + 1, 0.7)
+        bulge = (site.distance * site.distance * -22.0).apply("exp") * site.distance.smoothstep(
+            0.42, 0.2
+        )
+        shift += bulge * site.identity.below(knots) * (0.5 / repeats)
+    return field(place.moved(0.0, shift))
+
+
+@production(FIELD, FIELD, direction=DIRECTION)
+def turn(place: Place, field: Field, direction: int) -> Signal:
+    return field(place.turned(direction))
+
+
+@production(FIELD, FIELD, lines=ratio(0.5, 24, 3), skew=signed())
+def bands(place: Place, field: Field, lines: float, skew: float) -> Signal:
+    value, size = field(place)
+    return Signal(_wave(value * lines, skew), size / max(lines, 1))
+
+
+@production(FIELD, FIELD, level=share(0.5), softness=ratio(0.01, 1, 0.1))
+def step(place: Place, field: Field, level: float, softness: float) -> Signal:
+    value, size = field(place)
+    return Signal(value.smoothstep(level - softness, level + softness), size * min(2 * softness, 1))
+
+
+@production(FIELD, FIELD, steps=ratio(2, 16, 5), sharpness=Gene(0, 0.95, 0.7))
+def terrace(place: Place, field: Field, steps: float, sharpness: float) -> Signal:
+    value, size = field(place)
+    scaled = value * steps
+    return Signal((scaled.floor() + scaled.fract().smoothstep(sharpness, 1)) * (1 / steps), size)
+
+
+@production(
+    FIELD, FIELD, seed=SEED, level=share(0.5), width=ratio(0.004, 0.5, 0.04), fading=share(0.6)
+)
+def veins(
+    place: Place, field: Field, seed: int, level: float, width: float, fading: float
+) -> Signal:
+    """1 along a contour of the field, in a line that swells, thins and has a halo."""
+    value, size = field(place)
+    swell = place.noise(seed, 3, 3, 4, 0.6).multiply_add(3.2 * fading, 1 - 0.45 * fading).max(0.02)
+    off = abs(value - level) / (swell * width)
+    line = (-off).apply("exp").multiply_add(0.9, (off * -0.18).apply("exp") * 0.13)
+    return Signal(line * (swell * 1.6).clamp(), size * width * 2)
+
+
+@production(FIELD, FIELD)
+def invert(place: Place, field: Field) -> Signal:
+    value, size = field(place)
+    return Signal(1.0 - value, size)
+
+
+@production(FIELD, FIELD, FIELD, amount=Gene(-1.5, 1.5, 0.3))
+def detail(place: Place, field: Field, finer: Field, amount: float) -> Signal:
+    value, size = field(place)
+    return Signal(finer(place).value.multiply_add(amount, value - 0.5 * amount), size)
+
+
+@production(FIELD, FIELD, FIELD)
+def lowest(place: Place, first: Field, second: Field) -> Signal:
+    a, b = first(place), second(place)
+    return Signal(a.value.min(b.value), min(a.size, b.size))
+
+
+@production(FIELD, FIELD, FIELD)
+def highest(place: Place, first: Field, second: Field) -> Signal:
+    a, b = first(place), second(place)
+    return Signal(a.value.max(b.value), min(a.size, b.size))
+
+
+@production(FIELD, FIELD, FIELD, FIELD, softness=ratio(0.02, 0.6, 0.15))
+def blend(place: Place, first: Field, second: Field, mask: Field, softness: float) -> Signal:
+    a, b = first(place), second(place)
+    shares = mask(place).value.smoothstep(0.5 - softness, 0.5 + softness)
+    return Signal(shares.mix(a.value, b.value), min(a.size, b.size))

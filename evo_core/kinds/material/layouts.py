@@ -1,0 +1,291 @@
+"""Ways to divide a surface into cells. Counts are whole, and even where rows alternate."""
+
+import math
+from collections.abc import Callable
+
+from ...field.graph import Term, Value
+from .fields import WARP, warped
+from .grammar import LAYOUT, SEED, Gene, choice, count, production, ratio, share
+from .place import Cell, Place, stretched, wrap
+
+Layout = Callable[[Place], Cell]
+
+
+def _rectangle(
+    x: Value, y: Value, half_width: Term, half_height: Term, identity: Value, size: float
+) -> Cell:
+    edge = (half_width - abs(x)).min(half_height - abs(y))
+    return Cell(x, y, half_width, half_height, edge, identity, size)
+
+
+def _even(number: float) -> int:
+    return 2 * max(round(number / 2), 1)
+
+
+@production(
+    LAYOUT,
+    seed=SEED,
+    rows=count(64, 10),
+    length=ratio(1, 40, 2.5),
+    bond=choice(4),
+    direction=choice(3),
+)
+def bricks(place: Place, seed: int, rows: int, length: float, bond: int, direction: int) -> Cell:
+    """Stacked, in running bond, staggered at random as planks are, or in Flemish bond."""
+    place = place.flat().turned(direction)
+    rows = _even(rows) if bond in (1, 3) else rows
+    columns = max(round(rows / (length * (1.5 if bond == 3 else 1))), 1)
+    y = place.v * rows
+    row, x = y.floor(), place.u * columns
+    if bond:
+        x += place.random(seed + 1, 0.0, row, 1, rows) if bond == 2 else (row * 0.5).fract()
+    column, across = x.floor() * 2.0, x.fract()
+    half: Term = 0.5
+    center: Term = 0.5
+    if bond == 3:
+        is_long = across.below(2 / 3)
+        column, half, center = (
+            column + is_long,
+            is_long.mix(1 / 6, 1 / 3),
+            is_long.mix(5 / 6, 1 / 3),
+        )
+    identity = place.random(seed, column, row, 2 * columns, rows)
+    cell = _rectangle(
+        (across - center) * (1 / columns), (y.fract() - 0.5) * (1 / rows),
+        half * (1 / columns), 0.5 / rows, identity, 1 / rows,
+    )  # fmt: skip
+    return cell._replace(turned=y.graph.value(1.0)) if direction == 1 else cell
+
+
+@production(
+    LAYOUT,
+    seed=SEED,
+    repeats=count(6, 2),
+    length=count(7, 3, 2),
+    diagonal=choice(2),
+    basket=choice(2),
+)
+def parquet(place: Place, seed: int, repeats: int, length: int, diagonal: int, basket: int) -> Cell:
+    """Herringbone, or squares of parallel blocks."""
+    place = place.flat().turned(2 * diagonal)
+    units = 2 * length * repeats
+    x, y = place.u * units, place.v * units
+    i, j = x.floor(), y.floor()
+    if basket:
+        into_x, into_y = wrap(i, length), wrap(j, length)
+        is_level = wrap(i - into_x + j - into_y, 2 * length).below(0.5)
+    else:
+        into_x = wrap(i - j, 2 * length)
+        into_y, is_level = (2.0 * length - 1) - into_x, into_x.below(length - 0.5)
+    along = is_level.mix(into_y + y.fract(), into_x + x.fract()) - length / 2
+    across = is_level.mix(x.fract(), y.fract()) - 0.5
+    identity = place.random(
+        seed, is_level.choose(i, i - into_x), is_level.choose(j - into_y, j), units, units
+    )
+    cell = _rectangle(
+        along * (1 / units),
+        across * (1 / units),
+        length / 2 / units,
+        0.5 / units,
+        identity,
+        1 / units,
+    )
+    return cell._replace(turned=1.0 - is_level, diagonal=bool(diagonal))
+
+
+@production(
+    LAYOUT,
+    seed=SEED,
+    repeats=count(90, 6, 2),
+    stretch=ratio(0.15, 6, 1),
+    jitter=Gene(0.2, 0.95, 0.85),
+    rounding=ratio(0.01, 0.2, 0.04),
+)
+def stones(
+    place: Place, seed: int, repeats: int, stretch: float, jitter: float, rounding: float
+) -> Cell:
+    lattice, size = (seed, *stretched(repeats, stretch), jitter), 1 / repeats
+    site, edge = place.site(*lattice), place.border(*lattice, rounding) + 0.3 * rounding
+    return Cell(
+        site.x * size, site.y * size, 0.7 * size, 0.7 * size, edge * size, site.identity, size
+    )
+
+
+@production(LAYOUT, seed=SEED, columns=count(48, 7, 2), direction=choice(2))
+def hexagons(place: Place, seed: int, columns: int, direction: int) -> Cell:
+    place = place.flat().turned(direction)
+    rows, size = max(round(columns / math.sqrt(3)), 1), 1 / columns
+    x, y = place.u * columns, place.v * rows
+    # The centers form two rectangular lattices, one in the gaps of the other.
+    to_first = abs(x.fract() - 0.5).multiply_add(0.5, abs(y.fract() - 0.5) * 1.5)
+    shift = (1.0 - to_first.below(0.5)) * 0.5
+    x, y = x + shift, y + shift
+    identity = place.random(
+        seed + 1, x.floor().multiply_add(2.0, shift * 2.0), y.floor(), 2 * columns, rows
+    )
+    x, y = (x.fract() - 0.5) * size, (y.fract() - 0.5) * (math.sqrt(3) * size)
+    edge = 0.5 * size - abs(x).max(abs(x).multiply_add(0.5, abs(y) * math.sqrt(0.75)))
+    return Cell(x, y, 0.5 * size, 0.58 * size, edge, identity, size)
+
+
+@production(
+    LAYOUT,
+    seed=SEED,
+    columns=count(40, 8, 2),
+    length=ratio(0.6, 2, 1),
+    point=share(0.1),
+    overlap=Gene(0, 0.5, 0.15),
+)
+def scales(
+    place: Place, seed: int, columns: int, length: float, point: float, overlap: float
+) -> Cell:
+    """Each row lies over the one below it."""
+    place = place.flat()
+    rows, size = _even(2 * columns / length), 1 / columns
+    y = place.v * rows
+
+    def scale_in(row: Value) -> tuple[Value, Value, Value, Value]:
+        x = place.u.multiply_add(columns, (row * 0.5).fract())
+        dx, dy = x.fract() - 0.5, (y - row) * 0.5
+        reach = dx.hypot(dy).multiply_add(1 - point, (abs(dx) + abs(dy)) * point)
+        return x.floor(), dx, dy, 0.5 - reach
+
+    upper, lower = scale_in(y.floor() + 1.0), scale_in(y.floor())
+    is_lower = upper[3].below(0.0)
+    column, dx, dy, inside = (is_lower.choose(a, b) for a, b in zip(upper, lower, strict=True))
+    # A scale's top is hidden, so its outline there is that of the scales over it.
+    edge = is_lower.choose(upper[3], (upper[3] * -2.5).min(inside.multiply_add(1.0, dy * 2.0)))
+    identity = place.random(seed, column, y.floor() + (1.0 - is_lower), columns, rows)
+    lift = dy * -overlap
+    return Cell(dx * size, dy * size, 0.5 * size, 0.5 * size, edge * size, identity, size, lift)
+
+
+@production(
+    LAYOUT,
+    seed=SEED,
+    threads=count(128, 40, 4),
+    over=count(4, 1),
+    under=count(3, 1),
+    zigzag=Gene(0, 8, 0, "choice"),
+    bundle=count(4, 1),
+)
+def weave(
+    place: Place, seed: int, threads: int, over: int, under: int, zigzag: int, bundle: int
+) -> Cell:
+    """Plain weave, twill or herringbone, of single threads or bundles."""
+    place = place.flat()
+    period, run = over + under, (over + under) * zigzag
+    unit = bundle * (2 * run if zigzag else period)
+    threads = unit * max(round(threads / unit), 1)
+    x, y = place.u * (threads / bundle), place.v * (threads / bundle)
+    column, forward = x.floor(), x.fract()
+    if zigzag:
+        is_back = 1.0 - wrap(column, 2 * run).below(run - 0.5)
+        column, forward = (
+            is_back.choose(column, (over - 1.0) - column),
+            is_back.mix(forward, 1.0 - forward),
+        )
+    phase = wrap(y.floor() - column, period)
+    is_warp = phase.below(over - 0.5)
+    # From 0 to 1 along the stretch of thread that lies on top.
+    along = is_warp.mix(
+        (phase - over + 1.0 - forward) * (1 / under), (phase + y.fract()) * (1 / over)
+    )
+    thread = is_warp.choose(y, x) * bundle
+    across, size = thread.fract() - 0.5, 1 / threads
+    identity = place.random(seed, thread.floor(), is_warp, threads, 2)
+    arch = along * (1.0 - along)
+    edge = (0.5 - abs(across)) * arch.multiply_add(4.0, 0.12).min(1.0).sqrt() * size
+    return Cell(
+        (along - 0.5) * size,
+        across * size,
+        0.5 * size,
+        0.5 * size,
+        edge,
+        identity,
+        size,
+        arch * 1.3,
+        is_warp,
+    )
+
+
+@production(
+    LAYOUT,
+    seed=SEED,
+    columns=count(48, 14, 4),
+    slant=Gene(0.5, 1.6, 1.1),
+    ribs=Gene(0, 4, 0, "choice"),
+)
+def knit(place: Place, seed: int, columns: int, slant: float, ribs: int) -> Cell:
+    """Columns of V-shaped stitches, of which every few may sink to make ribs."""
+    place = place.flat()
+    columns = (ribs + 1) * max(round(columns / (ribs + 1)), 1)
+    rows, size = round(1.4 * columns), 0.5 / columns
+    x = place.u * columns
+    outward = abs(x.fract() - 0.5) * 2.0
+    y = place.v.multiply_add(rows, outward * -slant)
+    dx, dy = outward - 0.5, y.fract() - 0.5
+    edge = 0.5 - (dx * dx * 0.9).multiply_add(abs(dx) * 2.0, dy * dy).sqrt()
+    identity = place.random(seed, (x * 2.0).floor(), y.floor(), 2 * columns, rows)
+    lift = wrap(x.floor(), ribs + 1).below(0.5) * -0.5 if ribs else 0.0
+    return Cell(dx * size, dy * size, 0.5 * size, 0.5 * size, edge * size, identity, size, lift)
+
+
+@production(LAYOUT, LAYOUT, seed=SEED, times=count(4, 1), chance=share(0.7), evenness=share(0.5))
+def split(
+    place: Place, layout: Layout, seed: int, times: int, chance: float, evenness: float
+) -> Cell:
+    """Cut cells across their longer side, again and again: ashlar, or hull panels."""
+    cell = layout(place)
+    graph = cell.x.graph
+    for cut in range(times):
+        half_width, half_height = graph.value(cell.half_width), graph.value(cell.half_height)
+        is_cut = cell.random(seed).below(chance)
+        is_wide = half_height.below(half_width * 1.013)
+        half, along = is_wide.mix(half_height, half_width), is_wide.mix(cell.y, cell.x)
+        # Cuts fall on eighths, so that neighbors tend to line up.
+        eighth = (cell.random(seed + 1).multiply_add(5.0, -2.0)).floor() * (0.25 * (1 - evenness))
+        beyond = along - eighth * half
+        side = beyond.below(0.0).multiply_add(-2.0, 1.0) * is_cut
+        new_half = is_cut.mix(half, half * (1.0 - side * eighth) * 0.5)
+        new_along = is_cut.mix(along, beyond - side * new_half)
+        cell = cell._replace(
+            x=is_wide.mix(cell.x, new_along),
+            y=is_wide.mix(new_along, cell.y),
+            half_width=is_wide.mix(half_width, new_half),
+            half_height=is_wide.mix(new_half, half_height),
+            edge=cell.edge.min(abs(beyond) + (1.0 - is_cut)),
+            identity=cell.identity.apply("white_noise", side + 2.0, seed + cut),
+            size=cell.size * (1 - 0.22 * chance),
+        )
+    return cell
+
+
+@production(LAYOUT, LAYOUT, radius=Gene(0.02, 0.5, 0.15), chamfer=choice(3))
+def corners(place: Place, layout: Layout, radius: float, chamfer: int) -> Cell:
+    """Round every corner, cut every corner, or cut a corner here and there."""
+    cell = layout(place)
+    reach = (cell.x.graph.value(cell.half_width).min(cell.half_height) * (2 * radius)).min(
+        radius * cell.size
+    )
+    a, b = cell.half_width - abs(cell.x), cell.half_height - abs(cell.y)
+    if not chamfer:
+        return cell._replace(
+            edge=cell.edge.min(
+                reach
+                - (reach - a).max(0.0).hypot((reach - b).max(0.0))
+                + (a.min(b) - reach).max(0.0)
+            )
+        )
+    cut = (a + b - reach) * math.sqrt(0.5)
+    if chamfer == 2:
+        corner = cell.x.below(0.0).multiply_add(2.0, cell.y.below(0.0))
+        cut += cell.identity.apply("white_noise", corner + 1.0, 1.0).below(0.55)
+    return cell._replace(edge=cell.edge.min(cut))
+
+
+@production(LAYOUT, LAYOUT, **WARP)
+def bend(
+    place: Place, layout: Layout, seed: int, repeats: int, octaves: int, amount: float
+) -> Cell:
+    return layout(warped(place, seed, repeats, octaves, amount))

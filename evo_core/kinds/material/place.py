@@ -1,0 +1,160 @@
+"""Where a pattern is evaluated: on a tile that repeats, or in a solid.
+
+This is all that differs between the two domains. Lengths are in tiles.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ...field.graph import Term, Value
+
+
+class Cell(NamedTuple):
+    """The brick, stone or thread that a point lies in."""
+
+    # From its center, and how far its sides are from that center.
+    x: Value
+    y: Value
+    half_width: Term
+    half_height: Term
+    # The distance to its outline, negative outside.
+    edge: Value
+    # A random number from 0 to 1 that the whole cell shares.
+    identity: Value
+    # The short side of a typical cell.
+    size: float
+    # Height that the layout itself adds, in sizes.
+    lift: Term = 0.0
+    # 1 where the cell lies crosswise, so that its grain must turn; None if none does.
+    turned: Value | None = None
+    # Whether the grain runs along the tile's diagonals.
+    diagonal: bool = False
+
+    def random(self, draw: int) -> Value:
+        return scramble(self.identity, draw)
+
+
+def scramble(identity: Value, draw: int) -> Value:
+    """A further random number from 0 to 1, different for each `draw`."""
+    return identity.multiply_add(17.0 + draw * 7.31 % 61, draw * 0.618 % 1).fract()
+
+
+class Site(NamedTuple):
+    """The nearest of some scattered points, with distances in cells."""
+
+    identity: Value
+    x: Value
+    y: Value
+    distance: Value
+
+
+@dataclass(frozen=True)
+class Place:
+    u: Value
+    v: Value
+    # A solid's third axis, and which way its surface faces: along u or along v, each 0 or 1.
+    depth: Value | None = None
+    facing: tuple[Value, Value] | None = None
+    # The side of a pixel. Finer noise is left out, so small pictures match shrunken large ones.
+    pixel: float = 0.0
+    cell: Cell | None = None
+
+    def moved(self, u: Term, v: Term, depth: Term = 0.0) -> Place:
+        deeper = self.depth + depth if self.depth and depth else self.depth
+        return replace(
+            self, u=self.u + u if u else self.u, v=self.v + v if v else self.v, depth=deeper
+        )
+
+    def flat(self) -> Place:
+        """For patterns that only exist in a plane: in a solid, the plane nearest the surface's."""
+        if self.depth is None or self.facing is None:
+            return self
+        along_u, along_v = self.facing
+        depth = along_u.choose(along_v.choose(self.depth, self.v), self.u)
+        u, v = along_u.choose(self.u, self.depth), along_v.choose(self.v, self.depth)
+        return replace(self, u=u, v=v, depth=depth, facing=None)
+
+    def turned(self, direction: int) -> Place:
+        """Level, upright, or along either diagonal: the turns that keep a tile repeating."""
+        if direction < 2:
+            return replace(self, u=self.v, v=self.u) if direction else self
+        rising, falling = self.u + self.v, self.v - self.u
+        u, v = (rising, falling) if direction == 2 else (falling, rising)
+        return replace(self, u=u, v=v, pixel=self.pixel * math.sqrt(2))
+
+    def noise(
+        self, seed: int, columns: int, rows: int, octaves: int = 1, gain: float = 0.5
+    ) -> Value:
+        """Around 0, with a standard deviation of about 0.2."""
+        strength = 0.2 / 0.26 / math.sqrt(sum(gain ** (2 * octave) for octave in range(octaves)))
+        detail = octaves - 1.0
+        if self.pixel:
+            visible = math.log2(0.6 / (self.pixel * max(columns, rows)))
+            detail = min(detail, max(visible, 0.0))
+            strength *= min(2.0**visible, 1.0)
+        if self.depth is None:
+            return self.u.apply("tile_noise", self.v, columns, rows, seed, detail, gain) * strength
+        return (
+            self.u.graph.apply("noise", *self._lattice(seed, columns, rows), detail, gain)
+            * strength
+        )
+
+    def site(self, seed: int, columns: int, rows: int, jitter: float) -> Site:
+        graph = self.u.graph
+        if self.depth is None:
+            identity, x, y = graph.results(
+                "tile_cells", self.u, self.v, columns, rows, seed, jitter
+            )
+            return Site(identity, -x, -y, x.hypot(y))
+        point = self._lattice(seed, columns, rows)
+        distance, shade, *site = graph.results("voronoi", *point, jitter)
+        x, depth, y = (point[axis] - site[axis] for axis in range(3))
+        # Depth leans into both axes, so that no face sees a pattern smeared.
+        return Site(
+            (shade * 64.0).fract(),
+            depth.multiply_add(0.5, x),
+            depth.multiply_add(-0.5, y),
+            distance * 0.8,
+        )
+
+    def border(self, seed: int, columns: int, rows: int, jitter: float, softness: float) -> Value:
+        """The distance in cells to the border between sites. Softness rounds the corners."""
+        if self.depth is None:
+            lattice = (self.u, self.v, columns, rows, seed, jitter)
+            _, *nearest = self.u.graph.results("tile_cells", *lattice)
+            return self.u.graph.apply("tile_edges", *lattice, *nearest, softness)
+        sharp = self.u.graph.apply("voronoi_edge", *self._lattice(seed, columns, rows), jitter)
+        # Blender's node cannot round corners, but they are what lies farthest from the site.
+        corner = self.site(seed, columns, rows, jitter).distance.between(0.35, 0.8)
+        return (corner * corner).multiply_add(-1.6 * softness, sharp * 1.25)
+
+    def random(self, seed: int, column: Term, row: Term, columns: int, rows: int) -> Value:
+        """A number from 0 to 1 for a cell of a grid."""
+        graph = self.u.graph
+        i, j = graph.value(column), graph.value(row)
+        if self.depth is None:
+            i, j = wrap(i, columns), wrap(j, rows)
+        return graph.apply("white_noise", i + 0.25, j + 0.25, seed)
+
+    def _lattice(self, seed: int, columns: int, rows: int) -> tuple[Value, Value, Value]:
+        assert self.depth is not None
+        # A stretched pattern becomes fibers, which show their grain on the most faces.
+        return (
+            self.u.multiply_add(columns, seed % 10 * 3.7 + 0.31),
+            self.depth.multiply_add(max(columns, rows), seed // 10 % 10 * 3.3 + 0.43),
+            self.v.multiply_add(rows, seed // 100 * 3.1 + 0.27),
+        )
+
+
+def wrap(whole: Value, period: int) -> Value:
+    return whole.multiply_add(1 / period, 0.5 / period).floor().multiply_add(-period, whole)
+
+
+def stretched(count: int, stretch: float) -> tuple[int, int]:
+    """Columns and rows. A stretch above 1 draws features out along u; below 1, along v."""
+    if stretch >= 1:
+        return max(round(count / stretch), 1), count
+    return count, max(round(count * stretch), 1)

@@ -1,0 +1,117 @@
+"""Shapes: translucent shapes that were fitted to a photo. They are not bred in the grid."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ...formats import genome_file
+from ...jobs import Job
+from ...steering import require_choice
+from ...support import fields
+from ...support.arrays import Floats
+from ...support.errors import InputError, blame
+from ...support.limits import MAX_PHOTO_PIXELS, MAX_SAMPLES, MAX_SHAPES, whole_number
+from ..base import Genome, Kind
+from . import drawing
+from .genome import MEASURES, Color, Shape, Shapes
+from .options import FORMS, MAX_CORNERS
+
+# How far a shape may reach, in the picture's longer side.
+_REACH = 10
+
+
+class ShapesKind(Kind[Shapes]):
+    def _cannot_breed(self, *_: object, **__: object) -> NoReturn:
+        raise InputError("shapes are fitted to a photo, not bred; make or continue a fit instead")
+
+    def _has_no_maps(self, *_: object, **__: object) -> NoReturn:
+        raise InputError("a fit of shapes has a picture, but no maps to export or bake")
+
+    random = cross = mutate = look = _cannot_breed
+    sheet = flat = solid = _has_no_maps
+
+    def picture(
+        self, genome: Shapes, width: int, height: int, samples: int | None, threads: int | None
+    ) -> Job[Floats]:
+        is_smooth = samples is None or whole_number(samples, "samples", 1, MAX_SAMPLES) > 1
+        return drawing.picture(genome, width, height, is_smooth, threads)
+
+    def map_names(self, genome: Shapes) -> Sequence[str]:
+        return ("basecolor",)
+
+    def physical_size(self, genome: Shapes) -> tuple[float | None, float]:
+        return None, 0.0
+
+    def to_data(self, genome: Shapes) -> dict[str, Any]:
+        return {
+            "width": genome.width,
+            "height": genome.height,
+            "background": genome.background,
+            "shapes": [shape._asdict() for shape in genome.shapes],
+        }
+
+    def from_data(self, data: dict[str, Any]) -> Shapes:
+        width, height = (
+            whole_number(fields.field(data, side, int), f"'{side}'", 1, MAX_PHOTO_PIXELS)
+            for side in ("width", "height")
+        )
+        listed = fields.field(data, "shapes", list)
+        if len(listed) > MAX_SHAPES:
+            raise InputError(f"a fit has at most {MAX_SHAPES:,} shapes, not {len(listed):,}")
+        shapes = []
+        for number, each in enumerate(listed, 1):
+            with blame(f"shape {number}"):
+                shapes.append(_shape(fields.typed(each, "shape", dict), max(width, height)))
+        return Shapes(width, height, _color(data, "background"), tuple(shapes))
+
+
+def as_fit(genome: Genome) -> Shapes:
+    if not isinstance(genome, Shapes):
+        raise InputError(f"this genome's kind is {genome.kind}, not shapes")
+    return genome
+
+
+def load_fit(path: Path) -> Shapes:
+    genome = genome_file.load(path)
+    with blame(path):
+        return as_fit(genome)
+
+
+def _color(data: dict[str, Any], name: str) -> Color:
+    values = fields.field(data, name, list)
+    if len(values) != 4 or not all(type(each) is int and 0 <= each <= 255 for each in values):
+        raise InputError(f"'{name}' must be red, green, blue and opacity, each 0 to 255 and whole")
+    return tuple(values)
+
+
+def _shape(data: dict[str, Any], side: int) -> Shape:
+    form, count = fields.field(data, "form", str).strip().lower(), 6
+    require_choice("form", form, tuple(FORMS))
+    if form in MEASURES:
+        count = 2 + len(MEASURES[form])
+    elif form == "polygon":
+        count = len(fields.field(data, "numbers", list))
+        if count % 2 or not 3 <= count // 2 <= MAX_CORNERS:
+            raise InputError(f"a polygon is an x and a y for each of 3 to {MAX_CORNERS} corners")
+    reach = max(_REACH * side, 360)
+    numbers = fields.numbers(data, "numbers", count, -reach, reach)
+    if form not in MEASURES:
+        numbers = _clockwise(numbers)
+    elif min(numbers[2:4]) <= 0:
+        raise InputError(f"its {' and '.join(MEASURES[form][:2])} must be above 0")
+    return Shape(form, _color(data, "color"), tuple(numbers))
+
+
+def _clockwise(numbers: list[float]) -> list[float]:
+    corners = [complex(x, y) for x, y in zip(numbers[::2], numbers[1::2], strict=True)]
+    sides = [corner - corners[at - 1] for at, corner in enumerate(corners)]
+    turns = [(sides[at - 1].conjugate() * side).imag for at, side in enumerate(sides)]
+    reversals = sum((sides[at - 1].imag > 0) != (side.imag > 0) for at, side in enumerate(sides))
+    if reversals != 2 or (min(turns) <= 0 <= max(turns)):
+        raise InputError("its corners must go once around a convex outline, with no three in line")
+    if turns[0] > 0:
+        return numbers
+    return [number for corner in reversed(corners) for number in (corner.real, corner.imag)]
+
+
+KIND = ShapesKind()

@@ -1,0 +1,1 @@
+"""Shirts with a flower print."""

@@ -1,0 +1,63 @@
+"""How a pattern meets a model. It is part of the graph, so nodes, displacement and bakes agree."""
+
+from collections.abc import Sequence
+
+from ..field.graph import Graph, Value
+from ..kinds.base import Genome
+from ..kinds.registry import KINDS, get_kind
+from ..support.errors import InputError
+from ..surface.pbr import Channels
+
+BOX_BLEND = 0.25
+
+
+def project(
+    genome: Genome, projection: str, pixel: float = 0.0, with_knobs: bool = False
+) -> Channels:
+    """A new graph's inputs are a vector, in widths of the pattern, and then the object's normal."""
+    kind, inputs = get_kind(genome.kind), Graph(6, with_knobs).inputs
+    (x, y, z), normal = inputs[:3], inputs[3:]
+    if projection == "UV":
+        return kind.flat(genome, x, y, pixel)
+    if projection == "SOLID":
+        if not KINDS[genome.kind].has_solid:
+            raise InputError(f"{KINDS[genome.kind].label} patterns are flat; use UV or Triplanar")
+        return kind.solid(genome, inputs[:3], normal, pixel)
+    # Each side is turned and flipped as by the Box projection of Blender's Image Texture node.
+    flips = normal[0].below(0.0), (-normal[1]).below(0.0), (-normal[2]).below(0.0)
+    sides = [
+        kind.flat(genome, flip.choose(u, 1.0 - u), v, pixel)
+        for flip, (u, v) in zip(flips, ((y, z), (x, z), (y, x)), strict=True)
+    ]
+    weights = _box_weights(normal)
+
+    def blended(a: Value, b: Value, c: Value) -> Value:
+        if a.index == b.index:
+            return a
+        return a.multiply_add(weights[0], b.multiply_add(weights[1], c * weights[2]))
+
+    color = [blended(*each) for each in zip(*(side.color for side in sides), strict=True)]
+    return Channels(
+        color, *(blended(*each) for each in zip(*(side[1:] for side in sides), strict=True))
+    )
+
+
+def _box_weights(normal: Sequence[Value]) -> list[Value]:
+    """One side, two near an edge, or three near a corner, by Blender's rule."""
+    total = abs(normal[0]) + abs(normal[1]) + abs(normal[2])
+    shares = [abs(axis) / total for axis in normal]
+    limit = (1 + BOX_BLEND) / 2
+    in_corner = [
+        share.multiply_add(2 - limit, limit - 1) * (1 / (2 * limit - 1)) for share in shares
+    ]
+    least = shares[0].min(shares[1]).min(shares[2])
+    middle = shares[0].min(shares[1]).max(shares[0].max(shares[1]).min(shares[2]))
+    on_edge = [
+        (share / (1.0 - least)).between(1 - limit, limit) * (1.0 - share.below(middle))
+        for share in shares
+    ]
+    is_edge = in_corner[0].min(in_corner[1]).min(in_corner[2]).below(0.0)
+    weights = [
+        is_edge.choose(corner, edge) for corner, edge in zip(in_corner, on_edge, strict=True)
+    ]
+    return [weight / (weights[0] + weights[1] + weights[2]) for weight in weights]

@@ -1,0 +1,1 @@
+"""A surface's PBR channels, its maps, and lit pictures of it."""

@@ -1,0 +1,133 @@
+"""Lit pictures of texture maps, as a swatch or a ball. The shading is a graph like any other."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+
+from ..color.srgb import to_display, to_linear
+from ..field.cpu.tape import Tape, compile_tape
+from ..field.evaluator import run_on_points
+from ..field.graph import Graph, Term, Value
+from ..support.arrays import Floats
+from .pbr import GLOW_STRENGTH, Maps
+
+# From the upper left. A picture's axes are x to the right, y up and z toward the viewer.
+LIGHT = (-0.52, 0.56, 0.645)
+_KEY, _FILL = 0.92, 0.34
+SHADER_INPUTS = 15
+_BACKDROP = 0.11
+_SHADED_AT_ONCE = 12_000
+
+
+def swatch(maps: Maps, rows: range, width: int, height: int) -> Floats:
+    """Seen from close by, so that a highlight falls off across it and shows how rough it is."""
+    x, y = _centered(rows, width, height)
+    # A few rows at a time stay in the cache.
+    picture = np.empty((len(rows), width, 4), np.float32)
+    step = max(_SHADED_AT_ONCE // width, 1)
+    for top in range(0, len(rows), step):
+        part = slice(top, top + step)
+        strip = {name: pixels[part] for name, pixels in maps.items()}
+        picture[part] = _shade(strip, x * -0.55, y[part] * -0.55)
+    return picture
+
+
+def ball(maps: Maps, width: int, height: int) -> Floats:
+    """The maps of a square, wrapped around a sphere."""
+    side = len(maps["ao"])
+    picture = np.empty((height, width, 4), np.float32)
+    step = max(_SHADED_AT_ONCE // width, 1)
+    for top in range(0, height, step):
+        centered = _centered(range(top, min(top + step, height)), width, height)
+        x, y = np.broadcast_arrays(*(axis / 0.96 for axis in centered))
+        radius = np.hypot(x, y)
+        x, y = x / np.maximum(radius, 1), y / np.maximum(radius, 1)
+        z = np.sqrt(np.maximum(1 - radius * radius, 0))
+        # A stereographic map has no pole on the visible side, and keeps shapes.
+        u, v = x / (1 + z), y / (1 + z)
+        rows, columns = (((0.5 + t * 0.7) % 1 * side).astype(np.int32) % side for t in (-v, u))
+        wrapped = {name: pixels[rows, columns] for name, pixels in maps.items() if name != "height"}
+        a, b, c = np.moveaxis(wrapped["normal"], -1, 0) - 0.5
+        lean = c - a * u - b * v
+        wrapped["normal"] = np.stack([a + x * lean, b + y * lean, c * z - a * x - b * y], -1) + 0.5
+        cover = np.clip((1 - radius) * (0.48 * min(width, height)) + 0.5, 0, 1)[..., np.newaxis]
+        picture[top : top + step] = _BACKDROP + (_shade(wrapped, 0.0, 0.0) - _BACKDROP) * cover
+    picture[..., 3] = 1
+    return picture
+
+
+def _centered(rows: range, width: int, height: int) -> tuple[Floats, Floats]:
+    x = (np.arange(width, dtype=np.float32) * 2 + (1 - width)) / min(width, height)
+    y = ((height - 1) - np.array(rows, np.float32) * 2) / min(width, height)
+    return x.astype(np.float32)[np.newaxis], y.astype(np.float32)[:, np.newaxis]
+
+
+def _shade(maps: Maps, view_x: Floats | float, view_y: Floats | float) -> Floats:
+    shape = maps["ao"].shape
+    inputs = np.empty((SHADER_INPUTS, *shape), np.float32)
+    inputs[:3], inputs[3:6] = (np.moveaxis(maps[name], -1, 0) for name in ("basecolor", "emission"))
+    inputs[6:9], inputs[9], inputs[10] = np.moveaxis(maps["normal"], -1, 0), view_x, view_y
+    inputs[11], inputs[12], inputs[13] = maps["roughness"], maps["metallic"], maps["ao"]
+    inputs[14] = 1
+    return shade(inputs.reshape(SHADER_INPUTS, -1)).reshape(*shape, 4)
+
+
+def shade(inputs: Floats) -> Floats:
+    """Display RGBA for each column.
+
+    The rows are base color, emission and normal as maps hold them; the viewer's x and y;
+    roughness, metallic and occlusion; and how much of the key light arrives.
+    """
+    return np.asarray(run_on_points(_shader(), inputs, 4)[0])
+
+
+def _dot(a: Sequence[Value], b: Sequence[Term]) -> Value:
+    return a[0].multiply_add(b[0], a[1].multiply_add(b[1], a[2] * b[2]))
+
+
+def _unit(vector: Sequence[Value]) -> list[Value]:
+    length = _dot(vector, vector).sqrt()
+    return [axis / length for axis in vector]
+
+
+@cache
+def _shader() -> Tape:
+    """Lambert and GGX under a key light, plus a soft studio for fill and reflections."""
+    graph = Graph(SHADER_INPUTS)
+    inputs = graph.inputs
+    albedo = [to_linear(each) for each in inputs[:3]]
+    emission = [each * each for each in inputs[3:6]]  # Near enough to linear, for a glow.
+    normal = [axis.multiply_add(2.0, -1.0) for axis in inputs[6:9]]
+    view = _unit([*inputs[9:11], graph.value(1.0)])
+    roughness, metallic, occlusion, unshadowed = inputs[11:]
+
+    lit, facing = _dot(normal, LIGHT).max(0.0), _dot(normal, view).max(0.05)
+    aligned = _dot(normal, _unit([axis + light for axis, light in zip(view, LIGHT, strict=True)]))
+    spread = (roughness * roughness).multiply_add(roughness * roughness, 0.004)
+    lobe = (aligned * aligned).multiply_add(spread - 1.0, 1.0)
+    key = lit * unshadowed * occlusion.multiply_add(0.45, 0.55) * _KEY
+    highlight = spread / (lobe * lobe * (facing * lit).max(0.2)) * key * 0.25
+
+    # The studio: a bright ceiling, and a softbox whose edges blur with roughness.
+    mirror_x, mirror_y = ((facing * 2.0) * normal[axis] - view[axis] for axis in (0, 1))
+    slant = mirror_y.multiply_add(0.6, mirror_x * -0.8)
+    blur = roughness.multiply_add(1.1, 0.04)
+    softbox = ((0.17 - abs(slant - 0.3)) / blur + 0.5).smoothstep(0, 1) * roughness.multiply_add(
+        -0.8, 1.0
+    )
+    studio = softbox.multiply_add(0.85, slant.multiply_add(0.17, _FILL)).max(0.08) * occlusion
+
+    diffuse = occlusion.multiply_add(_FILL, key) * (1.0 - metallic)
+    away = 1.0 - facing
+    grazing = away * (away * away) * (away * away) * (1.0 - roughness)
+    shown = []
+    for base, glow in zip(albedo, emission, strict=True):
+        reflectance = grazing.mix(metallic.mix(0.04, base), 1.0)
+        light = base.multiply_add(
+            diffuse, reflectance.multiply_add(highlight + studio, glow * GLOW_STRENGTH)
+        )
+        # A shoulder, so that highlights keep their shape instead of clipping.
+        over = (light - 0.7).max(0.0)
+        shown.append(to_display(light.min(0.7) + over / over.multiply_add(1 / 0.3, 1.0)))
+    return compile_tape([*shown, graph.value(1.0)])

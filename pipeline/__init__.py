@@ -1,0 +1,1 @@
+"""Files and batches. Nothing here needs an open .blend file."""

@@ -1,0 +1,1 @@
+"""Folders of numbered items, made in one process or in many."""

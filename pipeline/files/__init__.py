@@ -1,0 +1,1 @@
+"""Read photos, and write pictures, maps and reports."""

@@ -1,0 +1,24 @@
+"""Fill the kernel cache. It runs in a process of its own, without bpy."""
+
+from pathlib import Path
+
+from ..evo_core import parse_formula, random_genome, render
+from ..evo_core.evolution import search
+from ..evo_core.kinds.registry import DEFAULT_KIND, KINDS, get_kind
+from ..evo_core.kinds.shapes import warming
+from ..evo_core.lab import experiment
+from ..evo_core.rendering import baking
+
+
+def main(marker: str) -> None:
+    render(random_genome(DEFAULT_KIND, 0), 16)
+    Path(marker).touch()  # The grid can start; the rest follows while the artist looks at it.
+    genomes = [random_genome(kind, 0) for kind in KINDS]
+    for genome in genomes:
+        render(genome, 16)
+    baking.warm_up(parse_formula("x"))
+    for genome in genomes:
+        get_kind(genome.kind).warm_up(genome)
+    search.warm_up()
+    experiment.warm_up()
+    warming.warm_up()
