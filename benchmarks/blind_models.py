@@ -13,10 +13,10 @@ from ships import shape
 
 from evoloom.blender_data import compat
 from evoloom.blender_data.actions import models
-from evoloom.evo_core.catalog.genes import SHIP_CLASSES
+from evoloom.evo_core.catalog.output import Detail
 from evoloom.evo_core.evolution.breeding import draw
-from evoloom.evo_core.geometry.model import Detail
 from evoloom.evo_core.jobs import finish
+from evoloom.evo_core.kinds.ship.info import SHIP_CLASSES
 from evoloom.evo_core.steering import Steering
 
 sys.path.append(str(Path(__file__).parents[1] / "tools"))

@@ -40,7 +40,7 @@ def random_search(kind, evolved, threads):
 
     for first in range(0, evolved.evaluations, BIRTHS):
         numbers = range(first, min(first + BIRTHS, evolved.evaluations))
-        finish(search.hall.admit(map_at_once(draw, numbers, threads)))
+        finish(search.archive.admit(map_at_once(draw, numbers, threads)))
     return search
 
 
@@ -52,8 +52,8 @@ def compare(kind, name, options):
         finish(search.run(options.generations, options.threads))
         wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
         drawn = random_search(kind, search, options.threads)
-        row = {"best": search.hall.costs[0], "drawn best": drawn.hall.costs[0]}
-        row |= {"grid": search.hall.costs.mean(), "drawn grid": drawn.hall.costs.mean()}
+        row = {"best": search.archive.costs[0], "drawn best": drawn.archive.costs[0]}
+        row |= {"grid": search.archive.costs.mean(), "drawn grid": drawn.archive.costs.mean()}
         row |= {"a second": search.evaluations / wall, "a CPU second": search.evaluations / cpu}
         row["seconds"] = wall
         if name == "match":  # Again from large pictures, which the search never saw.

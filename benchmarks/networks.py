@@ -14,8 +14,9 @@ from timing import best_of
 
 from evoloom.evo_core import render
 from evoloom.evo_core.evolution.breeding import breed, draw
-from evoloom.evo_core.kinds.cppn.kind import Brain, Cppn, Layout, Paint
-from evoloom.evo_core.kinds.networks import Layered, layered_variation, neat, neat_variation
+from evoloom.evo_core.kinds.cppn.kind import Cppn, LatentNetwork, Layout, Paint
+from evoloom.evo_core.kinds.networks import layered_variation, neat, neat_variation
+from evoloom.evo_core.kinds.networks.layered import Layered
 from evoloom.evo_core.kinds.registry import get_kind
 from evoloom.evo_core.steering import Steering
 
@@ -26,7 +27,7 @@ RGB = Paint("rgb", ((0, 0, 0, 0),))
 
 
 def ours(network, theirs):
-    genome = Cppn(Brain(network), RGB)
+    genome = Cppn(LatentNetwork(network), RGB)
     error = np.median(np.abs(render(genome, SIZE, 1, 1)[..., :3] - theirs))
     assert error < 1e-3, f"the peer draws another picture: {error}"
     return best_of(9, lambda: render(genome, SIZE, 1, 1))
@@ -141,7 +142,9 @@ def likeness(rng):
     steering, kind = Steering(family="layered", mutation_rate=0), get_kind("cppn")
 
     def gray(network):
-        return render(Cppn(Brain(network), RGB._replace(coloring="gray")), 48, 1)[..., 0].ravel()
+        return render(Cppn(LatentNetwork(network), RGB._replace(coloring="gray")), 48, 1)[
+            ..., 0
+        ].ravel()
 
     def uniform(a, b):
         return [mixed_uniformly(a.network.wiring, b.network.wiring, rng) for _ in range(6)]

@@ -24,7 +24,7 @@ from evoloom.evo_core import (
     to_formula,
 )
 from evoloom.evo_core.kinds.art.kind import Art
-from evoloom.evo_core.kinds.cppn.kind import Brain, Cppn
+from evoloom.evo_core.kinds.cppn.kind import Cppn, LatentNetwork
 from evoloom.evo_core.kinds.networks import layered_variation
 
 COMMAND = [sys.executable, "-c", "import sys, evoloom.cli; sys.exit(evoloom.cli.script())"]
@@ -43,9 +43,14 @@ def growth():
         "Formula, 9,000 nodes": lambda k: partial(
             parse_formula, to_formula(Art(random_tree(9000 * k, rng)))
         ),
-        "NEAT file, 60 neurons": lambda k: through_a_file(Cppn(Brain(grown(60 * k, rng)), paint)),
+        "NEAT file, 60 neurons": lambda k: through_a_file(
+            Cppn(LatentNetwork(grown(60 * k, rng)), paint)
+        ),
         "NEAT file, 5,000 links": lambda k: through_a_file(
-            Cppn(Brain(layered_variation.random(rng, 16, round(18 * k**0.5), 1).as_neat()), paint)
+            Cppn(
+                LatentNetwork(layered_variation.random(rng, 16, round(18 * k**0.5), 1).as_neat()),
+                paint,
+            )
         ),
         "Material, 1 megapixel": lambda k: lambda: render(material, round(1000 * k**0.5)),
         "Flower, 1 megapixel": lambda k: lambda: render(flower, round(1000 * k**0.5)),

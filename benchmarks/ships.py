@@ -14,16 +14,16 @@ from timing import seconds, summary
 
 import evoloom
 from evoloom.blender_data import compat
-from evoloom.evo_core.catalog.genes import SHIP_CLASSES
 from evoloom.evo_core.evolution.breeding import draw
 from evoloom.evo_core.geometry.shading import silhouette
 from evoloom.evo_core.kinds.ship import building, skins
+from evoloom.evo_core.kinds.ship.info import SHIP_CLASSES
 from evoloom.evo_core.kinds.ship.kind import CAMERA, KIND
 from evoloom.evo_core.steering import Steering
 
 
 def shape(ship):
-    return silhouette(building.sketch(ship, skins.finishes(ship.livery), False), CAMERA, 64)
+    return silhouette(building.sketch(ship, skins.materials(ship.livery), False), CAMERA, 64)
 
 
 def change(a, b):

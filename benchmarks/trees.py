@@ -2,9 +2,11 @@
 
 from evoloom.evo_core.evolution.breeding import draw
 from evoloom.evo_core.kinds.art import tree_variation
+from evoloom.evo_core.kinds.art.info import CLASSIC_SYMBOLS
 from evoloom.evo_core.kinds.art.kind import KIND, Art
-from evoloom.evo_core.kinds.art.tree_growth import Grower, pick
-from evoloom.evo_core.steering import CLASSIC_SYMBOLS, Steering
+from evoloom.evo_core.kinds.art.tree_growth import Grower
+from evoloom.evo_core.steering import Steering
+from evoloom.evo_core.support.chance import pick
 
 
 def random_tree(nodes, rng):

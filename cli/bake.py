@@ -7,7 +7,12 @@ from ..evo_core.support.errors import InputError
 from .options import add_maps, add_pictures, input_file, path, whole
 from .progress import progress
 
-_PROJECTIONS = {"auto": "AUTO", "uv": "UV", "triplanar": "BOX", "solid": "SOLID"}
+_PROJECTIONS = {
+    "auto": Projection.AUTO,
+    "uv": Projection.UV,
+    "triplanar": Projection.BOX,
+    "solid": Projection.SOLID,
+}
 
 
 def describe(command: ArgumentParser) -> None:
@@ -26,8 +31,8 @@ def describe(command: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from ..blender_data import blend_files
     from ..blender_data.actions import baking
+    from ..evo_core.catalog.output import Output
     from ..evo_core.formats import genome_file
-    from ..pipeline.files import exports
 
     genome, source = genome_file.load(options.genome), blend_files.open_file(options.blend)
     obj = blend_files.find_object(options.object)
@@ -37,9 +42,7 @@ def run(options: Namespace) -> None:
         obj.active_material_index = options.slot - 1
     if options.save:
         blend_files.check_destination(options.save, source, options.overwrite)
-    output = exports.Output(
-        options.size, None, options.preset or "blender", options.names, options.height
-    )
+    output = Output(options.size, None, options.preset or "blender", options.names, options.height)
     settings = baking.Settings(
         output,
         options.padding,
@@ -54,5 +57,5 @@ def run(options: Namespace) -> None:
     if options.save:
         blend_files.save_copy(options.save)
     elif remarks:
-        remarks += ", which is lost without --save"
-    print(f"Baked {options.object} to {options.out}{remarks}")
+        remarks[-1] += ", which is lost without --save"
+    print(with_remarks(f"Baked {options.object} to {options.out}", remarks))

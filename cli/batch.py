@@ -7,6 +7,7 @@ from functools import partial
 from ..evo_core.jobs import Job, finish
 from ..evo_core.support.errors import InputError
 from ..evo_core.support.limits import MAX_ITEMS
+from . import host
 from .options import add_output, add_steering, read_output, read_steering, whole
 from .progress import progress
 
@@ -41,14 +42,14 @@ def _on_cluster(address: str) -> partial[Job[None]]:
         raise InputError(
             "--scheduler: needs Dask; install Evoloom with pip and its [dask] extra"
         ) from None
-    return partial(on_cluster, address=address)
+    return partial(on_cluster, host=host, address=address)
 
 
 def run(options: Namespace) -> None:
     from ..pipeline.batches import process_pool
     from ..pipeline.batches.batch import Batch, run_batch
 
-    here = partial(process_pool.on_every_core, threads=options.threads)
+    here = partial(process_pool.on_every_core, host=host, threads=options.threads)
     there = here if options.scheduler is None else _on_cluster(options.scheduler)
     job = run_batch(
         Batch(*read_steering(options), options.seed, read_output(options)),

@@ -1,9 +1,6 @@
 """Evolve toward a goal, and write the best."""
 
-import hashlib
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from ..evo_core.catalog import goals
 from ..evo_core.jobs import finish
@@ -21,10 +18,6 @@ from .options import (
 )
 from .progress import progress
 
-if TYPE_CHECKING:
-    from ..evo_core.evolution.objectives import Objective
-    from ..evo_core.kinds.base import Genome
-
 
 def describe(command: ArgumentParser) -> None:
     add = command.add_argument
@@ -41,11 +34,13 @@ def describe(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
+    from ..blender_data import lettering
     from ..evo_core.evolution.breeding import check_steering
     from ..evo_core.evolution.search import Search
     from ..evo_core.evolution.starters import starters
     from ..evo_core.formats import genome_file
     from ..pipeline.batches import evolved_files
+    from ..pipeline.goals import objective_for
 
     loaded = {source: genome_file.load_all(source) for source in options.start}
     if loaded and not options.parents:
@@ -61,13 +56,19 @@ def run(options: Namespace) -> None:
     if options.objective == "similar" and not given:
         raise InputError("--objective similar: say what to be like, with --parents or --start")
     start = given or starters(kind, 15, steering)
-    objective, goal = _objective(options, start)
+    for option, owner in (("target", "match"), ("complexity", "complexity")):
+        if getattr(options, option) is not None and options.objective != owner:
+            raise InputError(f"--{option}: this is only for --objective {owner}")
+    if options.objective == "match" and options.target is None:
+        raise InputError("--target: give the photo to match")
+    complexity = goals.DEFAULT_COMPLEXITY if options.complexity is None else options.complexity
+    objective = finish(objective_for(options.objective, options.target, complexity, start, start))
 
     search = Search(kind, objective, start, steering, options.seed, options.count)
     inputs = [*options.parents, *options.start, *filter(None, [options.target])]
     job = evolved_files.run(
-        search, options.generations, {"objective": options.objective, **goal},
-        read_output(options), options.out, options.threads, options.overwrite, inputs,
+        search, options.generations, options.objective, read_output(options), options.out,
+        write_model, lettering.canvas, options.threads, options.overwrite, inputs,
     )  # fmt: skip
     finish(job, progress("evolve"))
     first, last = search.history[0], search.history[-1]
@@ -75,24 +76,3 @@ def run(options: Namespace) -> None:
         f"Wrote the best {len(search.best)} of {search.evaluations:,} to {options.out}; "
         f"their fitness rose from {first.mean:.3f} to {last.mean:.3f}"
     )
-
-
-def _objective(
-    options: Namespace, start: Sequence["Genome"]
-) -> tuple["Objective", dict[str, object]]:
-    """And what else tells this job from others."""
-    from ..blender_data.state import evolving
-    from ..evo_core.evolution import objectives
-
-    for option, owner in (("target", "match"), ("complexity", "complexity")):
-        if getattr(options, option) is not None and options.objective != owner:
-            raise InputError(f"--{option}: this is only for --objective {owner}")
-    if options.objective == "match":
-        if options.target is None:
-            raise InputError("--target: give the photo to match")
-        match = finish(evolving.matching(options.target))
-        return match, {"target": hashlib.sha256(match.photo.tobytes()).hexdigest()[:16]}
-    if options.objective == "complexity":
-        wanted = goals.DEFAULT_COMPLEXITY if options.complexity is None else options.complexity
-        return objectives.Complexity(wanted), {"complexity": wanted}
-    return (objectives.Similar if options.objective == "similar" else objectives.Explore)(start), {}

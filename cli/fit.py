@@ -100,9 +100,9 @@ def run(options: Namespace) -> None:
     import numpy as np
 
     from ..evo_core.formats import genome_file
+    from ..evo_core.formats.genome_file import load_fit
     from ..evo_core.kinds.shapes.evolution import Fit
-    from ..evo_core.kinds.shapes.kind import load_fit
-    from ..evo_core.support import files, ownership
+    from ..evo_core.support.stamps import signature_of
     from ..evo_core.support.transaction import Transaction
     from ..pipeline.files import photos
     from ..pipeline.files.fit_files import FitFile
@@ -126,23 +126,22 @@ def run(options: Namespace) -> None:
         )
 
     seen = [sha256(each.tobytes()).hexdigest() for each in (photo.pixels, mask) if each is not None]
-    job = ownership.job_id(
+    signature = signature_of(
         "fit", seen, photo[1:], start and genome_file.dumps(start), asdict(settings),
         options.seed, options.size, options.frames,
     )  # fmt: skip
     inputs = [each for each in (options.image, options.mask, options.resume) if each]
-    for output in outputs:
-        ownership.still_to_write(output.paths(), job, options.overwrite, inputs)
-        files.prepare_folder(output.path.parent)
+    transaction = Transaction(signature, options.overwrite, inputs)
+    transaction.claim([path for output in outputs for path in output.paths()])
 
     genome = finish(fit.steps(), progress("fit"))
     print(
         f"Fitted {len(genome.shapes)} shapes, with an error of {finish(fit.error_of(genome)):.2f}"
     )
     size = options.size if isinstance(options.size, tuple) else genome.size(options.size)
-    with Transaction(job, options.overwrite) as transaction:
+    with transaction:
         for output in outputs:
-            finish(output.write(genome, size, transaction, options.threads))
+            finish(output.write(genome, size, transaction, write_model, options.threads))
     for output in outputs:
         first, *rest = output.paths()
         print(f"Wrote {first}{f' to {rest[-1].name}' if rest else ''}")

@@ -35,8 +35,9 @@ def describe(command: ArgumentParser) -> None:
 
 
 def run(options: Namespace) -> None:
-    from ..blender_data.state import experiments
+    from ..blender_data import lettering
     from ..evo_core.lab.experiment import Experiment
+    from ..pipeline.files import lab_files
 
     changes = [*options.set, ("TimeLimit", options.years), ("RandomSeed", options.seed)]
     changes = [(name, value) for name, value in changes if value is not None]
@@ -51,5 +52,7 @@ def run(options: Namespace) -> None:
         for name, value in changes:
             setup = setup.changed(**{name: value})
     years = setup.whole("TimeLimit")
-    job = experiments.write(Experiment(setup), years, options.out, options.overwrite, inputs)
+    job = lab_files.write(
+        Experiment(setup), years, options.out, lettering.canvas, options.overwrite, inputs
+    )
     print(finish(job, progress("lab")))

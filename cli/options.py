@@ -6,25 +6,25 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..evo_core.catalog.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
 from ..evo_core.catalog.presets import DEFAULT_TEMPLATE, HEIGHT_FORMATS, PRESETS
+from ..evo_core.kinds.art.info import CLASSIC_SYMBOLS, MUTATION_TYPES, SYMBOLS
+from ..evo_core.kinds.networks.options import ACTIVATIONS, MAX_DEPTH, MAX_WIDTH
 from ..evo_core.kinds.registry import KINDS
-from ..evo_core.steering import (
-    ACTIVATIONS,
-    CLASSIC_SYMBOLS,
-    MAX_DEPTH,
-    MAX_WIDTH,
-    MUTATION_TYPES,
-    SYMBOLS,
-    Steering,
-)
+from ..evo_core.steering import Steering
 from ..evo_core.support.errors import InputError
 from ..evo_core.support.files import matching, typed_path, unquoted
-from ..evo_core.support.limits import MAX_SAMPLES, typed_side, typed_sides
+from ..evo_core.support.limits import (
+    DEFAULT_TRIANGLES,
+    MAX_SAMPLES,
+    MAX_TRIANGLES,
+    MIN_TRIANGLES,
+    typed_side,
+    typed_sides,
+)
 
 if TYPE_CHECKING:
+    from ..evo_core.catalog.output import Output
     from ..evo_core.kinds.base import Genome
-    from ..pipeline.files.exports import Output
 
 Parsed = TypeVar("Parsed")
 
@@ -159,8 +159,7 @@ def add_models(command: argparse.ArgumentParser) -> None:
 
 
 def read_output(options: argparse.Namespace) -> "Output":
-    from ..evo_core.geometry.model import Detail
-    from ..pipeline.files.exports import Output
+    from ..evo_core.catalog.output import Detail, Output
 
     return Output(
         options.size,
@@ -191,12 +190,12 @@ def add_steering(command: argparse.ArgumentParser) -> None:
         help="how different children look")  # fmt: skip
     add("--mutation-rate", type=fraction, default=Steering.mutation_rate, metavar="0..1",
         help="the chance that a crossed child also mutates")  # fmt: skip
-    add("--mutation-type", type=str.lower, choices=MUTATION_TYPES, default=Steering.mutation_type)
+    add("--mutation-type", type=str.lower, choices=MUTATION_TYPES, default=ArtOptions.mutation_type)
     add("--functions", type=str.lower, nargs="+", choices=list(SYMBOLS), metavar="NAME",
         default=list(CLASSIC_SYMBOLS), help=f"for Art, of: {' '.join(SYMBOLS)}")  # fmt: skip
-    add("--depth", type=whole(1, MAX_DEPTH), default=Steering.depth, metavar="N",
+    add("--depth", type=whole(1, MAX_DEPTH), default=NetworkOptions.depth, metavar="N",
         help="hidden layers of a random layered CPPN")  # fmt: skip
-    add("--width", type=whole(1, MAX_WIDTH), default=Steering.width, metavar="N",
+    add("--width", type=whole(1, MAX_WIDTH), default=NetworkOptions.width, metavar="N",
         help="neurons in each of them")  # fmt: skip
     add("--activations", type=str.lower, nargs="+", choices=list(ACTIVATIONS), metavar="NAME",
         default=list(ACTIVATIONS), help=f"for NEAT, of: {' '.join(ACTIVATIONS)}")  # fmt: skip
@@ -215,7 +214,8 @@ def read_steering(options: argparse.Namespace) -> tuple[str, tuple["Genome", ...
     for source, parent in zip(options.parents, parents, strict=True):
         if parent.kind != kind:
             raise InputError(f"{source}: this genome's kind is {parent.kind}, not {kind}")
-    steering = Steering(
+    steering = steering_for(
+        kind,
         mutation_rate=options.mutation_rate,
         variation=options.variation,
         family=options.family,

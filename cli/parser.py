@@ -4,9 +4,9 @@ import argparse
 from importlib import import_module
 from typing import NoReturn
 
-from ..evo_core import VERSION
 from ..evo_core.support.errors import InputError
 from ..evo_core.support.limits import MAX_THREADS
+from ..evo_core.support.version import VERSION
 from .options import whole
 
 _COMMANDS = ("batch", "render", "animate", "bake", "fit", "evolve", "lab")

@@ -1,7 +1,6 @@
 """Write one genome's picture, and its maps or mesh."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
 
 from ..evo_core.jobs import finish
 from .options import add_output, input_file, read_output
@@ -19,19 +18,13 @@ def describe(command: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     from ..evo_core.formats import genome_file
-    from ..evo_core.support import ownership
-    from ..evo_core.support.transaction import Transaction
+    from ..pipeline.files.exports import Export
 
     genome, stem = genome_file.load(options.genome), genome_file.stem(options.genome)
-    output = read_output(options)
-    job = ownership.job_id("render", genome_file.dumps(genome), asdict(output))
-    paths = output.paths(genome, options.out, stem)
-    missing = ownership.still_to_write(paths, job, options.overwrite, [options.genome])
-    finish(
-        output.write(
-            genome, options.out, stem, missing, Transaction(job, options.overwrite), options.threads
-        ),
-        progress("render"),
+    export = Export(genome, read_output(options), options.out, stem)
+    job = export.run(
+        export.paths, options.overwrite, write_model, options.threads, [options.genome]
     )
-    for each in paths:
-        print(f"{'Wrote' if each in missing else 'Already there:'} {each}")
+    written = finish(job, progress("render"))
+    for path in export.paths:
+        print(f"{'Wrote' if path in written else 'Already there:'} {path}")

@@ -45,8 +45,11 @@ __all__ = [
     "with_skin",
 ]
 
-VERSION = "1.0.0"
-_OUTSIDE_API = {"to_neat": ".kinds.cppn", "make_fleet": ".kinds.ship", "with_skin": ".kinds.ship"}
+_OUTSIDE_API = {
+    "to_neat": ".kinds.cppn.kind",
+    "make_fleet": ".kinds.ship.kind",
+    "with_skin": ".kinds.ship.kind",
+}
 
 
 def __getattr__(name: str) -> Any:

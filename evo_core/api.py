@@ -5,23 +5,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .catalog.genes import DEFAULT_TRIANGLES
+from .catalog.output import Detail
 from .evolution.breeding import breed, draw
 from .formats.genome_file import load as load
 from .formats.genome_file import save as save
-from .geometry.model import Detail, Model
+from .geometry.model import Model
 from .jobs import finish
 from .kinds.art import formula
 from .kinds.art.kind import Art
 from .kinds.base import Genome
-from .kinds.model_kind import get_model_kind
 from .kinds.registry import DEFAULT_KIND
 from .rendering.pictures import render as render
 from .rendering.pictures import render_maps as render_maps
-from .steering import Steering
 from .support.arrays import Rng
 from .support.errors import blame
-from .support.limits import MAX_SIDE, whole_number
+from .support.limits import DEFAULT_TRIANGLES, MAX_SIDE, whole_number
 
 if TYPE_CHECKING:
     from .kinds.shapes.genome import Shapes
@@ -38,25 +36,27 @@ def to_formula(genome: Art) -> str:
 
 
 def random_genome(kind: str = DEFAULT_KIND, seed: Seed = None, **steering: Any) -> Genome:
-    """A screened random genome. `steering` takes the fields of `Steering`."""
-    return draw(kind, 1, np.random.default_rng(seed), Steering(**steering))[0]
+    """A screened random genome. `steering` takes the fields of `Steering` and of the kind's options."""
+    return draw(kind, 1, np.random.default_rng(seed), steering_for(kind, **steering))[0]
 
 
 def mate(first: Genome, second: Genome, seed: Seed = None, **steering: Any) -> Genome:
     """A screened child of two parents."""
-    return breed([first, second], 1, np.random.default_rng(seed), Steering(**steering))[0]
+    return breed(
+        [first, second], 1, np.random.default_rng(seed), steering_for(first.kind, **steering)
+    )[0]
 
 
 def mutate(genome: Genome, seed: Seed = None, **steering: Any) -> Genome:
     """A screened variation of one parent."""
-    return breed([genome], 1, np.random.default_rng(seed), Steering(**steering))[0]
+    return breed([genome], 1, np.random.default_rng(seed), steering_for(genome.kind, **steering))[0]
 
 
 def build_model(
     genome: Genome, triangles: int = DEFAULT_TRIANGLES, low_poly: bool = False
 ) -> Model:
     """A flower's, shirt's or ship's mesh, as arrays."""
-    return get_model_kind(genome.kind).model(genome, Detail(triangles, low_poly))
+    return get_stored_kind(genome.kind).model(genome, Detail(triangles, low_poly))
 
 
 def fit(

@@ -17,6 +17,7 @@ Result = TypeVar("Result")
 Job = Generator[float, None, Result]
 
 STEP_SECONDS = 0.03
+_SECONDS_BETWEEN_REDRAWS = 0.05
 
 
 def finish(job: Job[Result], on_progress: Callable[[float], object] | None = None) -> Result:
@@ -41,6 +42,23 @@ def stage(job: Job[Result], start: float, end: float) -> Job[Result]:
         return result
     finally:
         job.close()
+
+
+def in_turn(jobs: Sequence[Job[Result]]) -> Job[list[Result]]:
+    """Run jobs one after another, each as an equal part of the whole."""
+    results = []
+    for at, job in enumerate(jobs):
+        results.append((yield from stage(job, at / len(jobs), (at + 1) / len(jobs))))
+    return results
+
+
+def work_briefly(job: Job[Result]) -> float:
+    """Redrawing can cost more than a step, so quick steps share one. Raises StopIteration."""
+    began = now = time.perf_counter()
+    while True:
+        done, before, now = next(job), now, time.perf_counter()
+        if now - began + (now - before) > _SECONDS_BETWEEN_REDRAWS:
+            return done
 
 
 def thread_count(threads: int | None) -> int:

@@ -54,7 +54,7 @@ class EVOLOOM_OT_apply(Projects, JobOperator):
         from ..blender_data.actions import applying
         from ..blender_data.materials import shaders
         from ..blender_data.state import editing
-        from ..evo_core.geometry.model import Detail
+        from ..evo_core.catalog.output import Detail
 
         panel = context.scene.evoloom
         if KINDS[panel.kind].has_model:

@@ -35,9 +35,9 @@ class WritesMaps:
     )
 
     def output(self) -> Any:
-        from ..evo_core.geometry.model import Detail
+        from ..evo_core.catalog.output import Detail
         from ..evo_core.support.limits import width_and_height
-        from ..pipeline.files.exports import Output
+        from ..evo_core.catalog.output import Output
 
         panel = bpy.context.scene.evoloom
         return Output(
@@ -71,13 +71,13 @@ class EVOLOOM_OT_export_maps(WritesMaps, JobOperator):
 
         from ..blender_data.state import editing
         from ..evo_core.formats import genome_file
-        from ..evo_core.support import ownership
-        from ..evo_core.support.transaction import Transaction
+        from ..evo_core.support.stamps import signature_of
+                from ..evo_core.support.transaction import Transaction
 
         genome, output = editing.active_genome(context.scene), self.output()
         folder = paths.resolve(self.directory)
         name = presets.safe_name(self.name or paths.suggested_name(context.scene))
-        job = ownership.job_id("render", genome_file.dumps(genome), asdict(output))
+        job = signature_of("render", genome_file.dumps(genome), asdict(output))
         files = output.maps(genome, folder, name)
         missing = ownership.still_to_write(files, job, self.overwrite)
         yield from output.write(
@@ -121,7 +121,7 @@ class EVOLOOM_OT_save_asset(JobOperator):
     def steps(self, context: Context) -> Steps:
         from ..blender_data.actions import assets
         from ..blender_data.state import editing
-        from ..evo_core.geometry.model import Detail
+        from ..evo_core.catalog.output import Detail
 
         if not self.directory and not _libraries(self, context):
             raise InputError("add an asset library in Preferences first")

@@ -86,7 +86,7 @@ class EVOLOOM_OT_paint_importance(Operator):
 
         settings = context.scene.evoloom.fit
         if settings.mask is None:
-            photo = finish(photos.read_image(settings.photo, fit_images.mask_size))
+            photo = finish(image_photos.read_image(settings.photo, fit_images.mask_size))
             settings.mask = fit_images.new_mask(photo)
         if not bpy.app.background:
             fit_images.paint(settings.mask)
@@ -238,15 +238,15 @@ class EVOLOOM_OT_export_fit(Saves, MakesPicture):
 
     def steps(self, context: Context) -> Steps:
         from ..blender_data.state import fits
-        from ..evo_core.support import ownership
-        from ..evo_core.support.transaction import Transaction
+        from ..evo_core.support.stamps import signature_of
+                from ..evo_core.support.transaction import Transaction
         from ..pipeline.files.fit_files import FitFile
 
         settings, genome = context.scene.evoloom.fit, fits.stored(context.scene)
         builds_up = self.file_format in _BUILD_UPS
         frames = whole_number(self.frames, "frames", 2, MAX_FRAMES) if builds_up else None
         file, size = FitFile(self.destination(), frames), genome.size(self.side())
-        job = ownership.job_id("export_fit", settings.key, size, frames)
+        job = signature_of("export_fit", settings.key, size, frames)
         # The file browser asks about the name that was typed, and not about numbered ones.
         may_replace = self.overwrite and (file.path in file.paths() or not self.options.is_invoke)
         ownership.still_to_write(file.paths(), job, may_replace, fits.source_files(context.scene))

@@ -6,13 +6,13 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context
 
-from ..evo_core.catalog.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
+from ..evo_core.support.limits import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
 from ..evo_core.kinds.registry import KINDS
 from .base import ForKind, JobOperator, Steps, reveal_materials
 from .files import Saves, side_property
 
 if TYPE_CHECKING:
-    from ..evo_core.geometry.model import Detail
+    from ..evo_core.catalog.output import Detail
 
 _CENTIMETERS_PER_INCH = 2.54
 
@@ -67,7 +67,7 @@ class Builds:
 
     def detail(self: Any, context: Context) -> "Detail":
         """The panel's, unless a script gave its own."""
-        from ..evo_core.geometry.model import Detail
+        from ..evo_core.catalog.output import Detail
 
         for name in ("triangles", "low_poly"):
             if not self.properties.is_property_set(name):
@@ -153,8 +153,8 @@ class EVOLOOM_OT_export_model(Builds, SavesOutsideZoo):
         from ..blender_data.state import editing, lineages
         from ..evo_core.formats import genome_file
         from ..evo_core.jobs import stage
-        from ..evo_core.support import ownership
-        from ..evo_core.support.limits import width_and_height
+        from ..evo_core.support.stamps import signature_of
+                from ..evo_core.support.limits import width_and_height
         from ..evo_core.support.transaction import Transaction
 
         path, detail, size = (
@@ -167,7 +167,7 @@ class EVOLOOM_OT_export_model(Builds, SavesOutsideZoo):
             lineage = editing.current(context.scene)
             numbered = enumerate(lineages.genomes(lineage, lineage.grid.cells), 1)
             files = {path.with_stem(f"{path.stem}_{at:02}"): each for at, each in numbered}
-        job = ownership.job_id(
+        job = signature_of(
             "model",
             *map(genome_file.dumps, files.values()),
             detail.triangles,

@@ -2,7 +2,7 @@
 
 from bpy.types import Context
 
-from ..evo_core.steering import CLASSIC_SYMBOLS, RICH_SYMBOLS
+from ..evo_core.kinds.art.info import CLASSIC_SYMBOLS, RICH_SYMBOLS
 from . import actions
 from .sidebar import Section
 

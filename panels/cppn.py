@@ -2,7 +2,7 @@
 
 from bpy.types import Context
 
-from ..evo_core.steering import ACTIVATIONS, LATENTS
+from ..evo_core.kinds.networks.options import ACTIVATIONS, LATENTS
 from . import actions
 from .sidebar import Section
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from bpy.types import Context, UILayout
 
-from ..evo_core.catalog import genes
+from ..evo_core.kinds.flower.info import PETALS
+from ..evo_core.kinds.ship.info import FITTINGS, HULL, LIVERY, SHIP_PARTS, WINGS
 from . import actions
 from .sidebar import Section
 
@@ -27,7 +28,7 @@ class Petals(Section):
 
     def draw(self, context: Context) -> None:
         layout, settings = self.layout, context.scene.evoloom
-        controls, names = getattr(settings, settings.kind), list(genes.PETALS)
+        controls, names = getattr(settings, settings.kind), list(PETALS)
         for group in (names[:3], names[3:8], names[8:]):
             _sliders(layout, controls, group)
         actions.draw_ramp(layout, settings)
@@ -64,8 +65,8 @@ class Shipyard(Section):
     def draw(self, context: Context) -> None:
         layout, ship = self.layout, context.scene.evoloom.ship
         layout.prop(ship, "meters")
-        tables = (genes.HULL, genes.WINGS, genes.FITTINGS)
-        for (section, parts), table in zip(genes.SHIP_PARTS.items(), tables, strict=True):
+        tables = (HULL, WINGS, FITTINGS)
+        for (section, parts), table in zip(SHIP_PARTS.items(), tables, strict=True):
             header, body = layout.panel(f"evoloom_ship_{section}", default_closed=True)
             header.label(text=section.title())
             if body:
@@ -82,7 +83,7 @@ class Livery(Section):
         layout.operator("evoloom.make_fleet", icon="OUTLINER_OB_POINTCLOUD")
         _colors(layout, ship, ("color", "accent", "glow"))
         layout.operator_menu_enum("evoloom.use_skin", "source", icon="TEXTURE")
-        _sliders(layout, ship, genes.LIVERY)
+        _sliders(layout, ship, LIVERY)
         layout.prop(ship, "is_painted")
         layout.row().prop(ship, "relief", expand=True)
 

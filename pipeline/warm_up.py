@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-from ..evo_core import parse_formula, random_genome, render
+from ..evo_core import fit, parse_formula, random_genome, render
 from ..evo_core.evolution import search
 from ..evo_core.kinds.registry import DEFAULT_KIND, KINDS, get_kind
-from ..evo_core.kinds.shapes import warming
 from ..evo_core.lab import experiment
 from ..evo_core.rendering import baking
 
 
-def main(marker: str) -> None:
+def main(grid_marker: str, last_marker: str) -> None:
     render(random_genome(DEFAULT_KIND, 0), 16)
-    Path(marker).touch()  # The grid can start; the rest follows while the artist looks at it.
+    Path(grid_marker).touch()  # The grid can start; the rest follows while the artist looks at it.
     genomes = [random_genome(kind, 0) for kind in KINDS]
     for genome in genomes:
         render(genome, 16)
@@ -21,4 +20,5 @@ def main(marker: str) -> None:
         get_kind(genome.kind).warm_up(genome)
     search.warm_up()
     experiment.warm_up()
-    warming.warm_up()
+    render(fit([[0.0, 1.0], [1.0, 0.0]], shapes=2, effort="draft", resolution=16), 4)
+    Path(last_marker).touch()

@@ -22,10 +22,10 @@ from evoloom import cli
 from evoloom.blender_data.actions import baking
 from evoloom.blender_data.meshes import mesh_data
 from evoloom.evo_core import render_maps, save
+from evoloom.evo_core.catalog.output import Output
 from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.geometry.raster import EMPTY, padded, rasterize
 from evoloom.evo_core.jobs import finish
-from evoloom.pipeline.files.exports import Output
 
 
 def suzanne():

@@ -9,10 +9,11 @@ from evoloom.evo_core import InputError, mate, mutate, parse_formula, random_gen
 from evoloom.evo_core.evolution.breeding import breed, draw
 from evoloom.evo_core.evolution.starters import starters
 from evoloom.evo_core.kinds.art import tree_variation
+from evoloom.evo_core.kinds.art.info import SYMBOLS, ArtStyle
 from evoloom.evo_core.kinds.art.kind import KIND, Art
 from evoloom.evo_core.kinds.art.tree import ARITY, checked
 from evoloom.evo_core.rendering.pictures import thumbnails
-from evoloom.evo_core.steering import SYMBOLS, ArtStyle, Steering
+from evoloom.evo_core.steering import Steering
 
 function_sets = st.sets(st.sampled_from(sorted(SYMBOLS))).filter(lambda s: 2 in map(ARITY.get, s))
 seeds = st.integers(0, 2**32)

@@ -118,7 +118,7 @@ def test_large_groups_split_and_small_ones_dissolve():
 
 
 def test_sharing_charges_those_who_follow():
-    poison = np.zeros(3, np.int32)
+    pheromone = np.zeros(3, np.int32)
     trails = ints([0, 1, 0], [0, -1, 2], [0, 2, 1])
-    assert share(trails, poison, 2).tolist() == [1, 2, 3]
-    assert poison.tolist() == [2, 2, 1]
+    assert share(trails, pheromone, 2).tolist() == [1, 2, 3]
+    assert pheromone.tolist() == [2, 2, 1]

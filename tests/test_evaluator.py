@@ -18,8 +18,8 @@ from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.operations import OPERATIONS
 from evoloom.evo_core.field.sampling import Frame, sample_picture, sample_planes
 from evoloom.evo_core.jobs import finish, map_at_once
+from evoloom.evo_core.kinds.art.info import SYMBOLS
 from evoloom.evo_core.kinds.art.kind import Art
-from evoloom.evo_core.steering import SYMBOLS
 
 MATH = [op for op in OPERATIONS if op.name in reference.FUNCTIONS and not op.reads_table]
 PALETTE = ((0.1, 0.0, 0.2, 1.0), (0.4, 1.0, 0.1, 0.0), (0.9, 0.3, 0.9, 0.5))

@@ -36,7 +36,7 @@ def drawn(search):
     rng, kind = np.random.default_rng(1), search.kind
     genomes = (kind.random(rng, Steering()) for _ in range(search.evaluations))
     trials = [search.objective.appraise(kind, genome) for genome in genomes]
-    finish(rival.hall.admit([replace(trial, ancestor=at) for at, trial in enumerate(trials)]))
+    finish(rival.archive.admit([replace(trial, ancestor=at) for at, trial in enumerate(trials)]))
     return rival
 
 
@@ -56,7 +56,7 @@ def test_every_kind_evolves_under_every_objective_within_its_locks(name, monkeyp
     photo = render(random_genome(name, 1), 64)
     for objective in (Match(photo), Explore(start), Similar(start[1:]), Complexity(0.3)):
         search = evolved(name, objective, 1, start, locks=locks)
-        assert len(set(search.best)) == 6 and np.isfinite(search.hall.costs).all()
+        assert len(set(search.best)) == 6 and np.isfinite(search.archive.costs).all()
         assert search.history[1].best >= search.history[0].best
         for genome in search.best:
             assert genome_file.loads(genome_file.dumps(genome)) == genome
@@ -74,7 +74,7 @@ def test_every_kind_evolves_under_every_objective_within_its_locks(name, monkeyp
 )
 def test_evolution_beats_as_many_random_draws(kind, make):
     search = evolved(kind, make(starters(kind, 6, Steering())), 6)
-    assert search.hall.costs.mean() < drawn(search).hall.costs.mean()
+    assert search.archive.costs.mean() < drawn(search).archive.costs.mean()
     looks = [search.kind.look(genome) for genome in [*search.best, *search.start[:2]]]
     assert min(a.distance(b) for a, b in combinations(looks, 2)) > 0.3
 
@@ -82,7 +82,7 @@ def test_evolution_beats_as_many_random_draws(kind, make):
 def test_a_hidden_material_is_matched_and_still_tiles():
     photo = render(random_genome("material", 3, family="brick"), 256)
     search = evolved("material", Match(photo), 6, [], family="brick")
-    assert search.hall.costs[0] < 0.8 * drawn(search).hall.costs[0]
+    assert search.archive.costs[0] < 0.8 * drawn(search).archive.costs[0]
     best = render(search.best[0], 256)
     np.testing.assert_allclose(best.mean(axis=(0, 1)), photo.mean(axis=(0, 1)), atol=0.03)
     two = render_maps(search.best[0], (64, 32), 1)["height"]

@@ -15,11 +15,11 @@ import pytest
 from helpers import ROOT, snapshot
 
 from evoloom import cli
+from evoloom.evo_core.catalog.output import Output
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.steering import Steering
 from evoloom.pipeline.batches import process_pool, worker
 from evoloom.pipeline.batches.batch import Batch, run_batch
-from evoloom.pipeline.files.exports import Output
 
 COUNT = 70
 BATCH = ["batch", "--kind", "material", "--count", str(COUNT), "--size", "32", "--seed", "3"]

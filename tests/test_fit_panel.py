@@ -16,7 +16,6 @@ from evoloom.evo_core import fit, load, save
 from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.jobs import finish
 from evoloom.operators import background
-from evoloom.pipeline.files import photos
 
 PHOTO = landscape()
 
@@ -34,7 +33,7 @@ def stored():
 
 
 def read(image):
-    return finish(photos.read_image(image, lambda width, height: (width, height))).pixels
+    return finish(image_photos.read_image(image, lambda width, height: (width, height))).pixels
 
 
 def opaque(pixels):

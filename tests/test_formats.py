@@ -16,10 +16,10 @@ from evoloom.evo_core import (
     to_formula,
 )
 from evoloom.evo_core.formats import genome_file
+from evoloom.evo_core.kinds.art.info import ArtStyle
 from evoloom.evo_core.kinds.art.kind import Art
 from evoloom.evo_core.kinds.art.tree import ARITY
 from evoloom.evo_core.kinds.registry import KINDS
-from evoloom.evo_core.steering import ArtStyle
 
 EXAMPLE = ("add", "cos", "x", "mul", "x", "y")
 

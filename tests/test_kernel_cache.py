@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from platforms.installing import run
 
-from evoloom.evo_core.kinds.shapes import warming
 from evoloom.evo_core.support import cache
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's description of the CPU")

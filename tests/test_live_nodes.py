@@ -16,7 +16,8 @@ from evoloom.evo_core.field.evaluator import evaluate
 from evoloom.evo_core.field.graph import Graph, Value
 from evoloom.evo_core.field.operations import OPERATIONS
 from evoloom.evo_core.field.schedule import schedule
-from evoloom.evo_core.steering import SYMBOLS, ArtStyle, Steering
+from evoloom.evo_core.kinds.art.info import SYMBOLS, ArtStyle
+from evoloom.evo_core.steering import Steering
 
 HAS_CELLS = bpy.app.version >= (5, 0)
 PALETTE = ((0.1, 0.0, 0.2, 1.0), (0.4, 1.0, 0.1, 0.0), (0.9, 0.3, 0.9, 0.5))

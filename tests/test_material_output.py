@@ -23,6 +23,7 @@ from evoloom import cli
 from evoloom.blender_data.state import ramp
 from evoloom.evo_core import random_genome, render, render_maps, save
 from evoloom.evo_core.catalog import presets
+from evoloom.evo_core.catalog.output import Output
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.sampling import Frame
 from evoloom.evo_core.jobs import finish
@@ -34,7 +35,7 @@ SCI_FI = 4
 
 def write_sheet(folder, preset, channels, relief=1.0):
     sheet = pbr.Sheet(lambda pixel: channels, Frame.centered(64, 64), relief, False)
-    files = exports.Output((64, 64), preset=preset).textures(pbr.MAP_NAMES, folder, "a")
+    files = Output((64, 64), preset=preset).textures(pbr.MAP_NAMES, folder, "a")
     finish(exports.write_maps(pbr.strips(sheet, 1, 1), files, (64, 64), {}))
 
 

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evoloom.evo_core import InputError, mutate, parse_formula, random_genome, render, render_maps
+from evoloom.evo_core.catalog.kinds import VIEWS
 from evoloom.evo_core.color import palettes
 from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.evolution.breeding import breed, draw
@@ -16,14 +17,15 @@ from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.sampling import Frame
 from evoloom.evo_core.formats import genome_file
 from evoloom.evo_core.jobs import finish
+from evoloom.evo_core.kinds.art.info import ArtStyle
 from evoloom.evo_core.kinds.material import variation
 from evoloom.evo_core.kinds.material.families import FAMILIES
 from evoloom.evo_core.kinds.material.genome import Scale
 from evoloom.evo_core.kinds.material.grammar import FIELD, LAYOUT, PRODUCTIONS, SURFACE, Node
 from evoloom.evo_core.kinds.material.kind import KIND
 from evoloom.evo_core.kinds.material.place import Place
-from evoloom.evo_core.kinds.registry import KINDS, VIEWS
-from evoloom.evo_core.steering import ArtStyle, Steering
+from evoloom.evo_core.kinds.registry import KINDS
+from evoloom.evo_core.steering import Steering
 from evoloom.evo_core.surface import pbr
 
 SECTIONS = KINDS["material"].sections

@@ -29,7 +29,7 @@ from evoloom import cli
 from evoloom.blender_data.state import controls, editing
 from evoloom.evo_core import load, random_genome, render, render_maps, save
 from evoloom.evo_core.color.srgb import decode_srgb
-from evoloom.evo_core.kinds.networks import Neat
+from evoloom.evo_core.kinds.networks.neat import Neat
 from evoloom.evo_core.kinds.registry import KINDS
 from evoloom.pipeline.files import bundled
 

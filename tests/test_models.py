@@ -7,13 +7,14 @@ import pytest
 from mesh_checks import labels, solid_faults, triangles_of, uv_faults
 
 from evoloom.evo_core import InputError, mutate, random_genome, render
-from evoloom.evo_core.catalog import genes
+from evoloom.evo_core.catalog.output import Detail
 from evoloom.evo_core.evolution.breeding import breed, draw
-from evoloom.evo_core.geometry.model import Detail
 from evoloom.evo_core.geometry.shading import silhouette
 from evoloom.evo_core.jobs import finish
+from evoloom.evo_core.kinds.flower.info import PETALS
 from evoloom.evo_core.kinds.registry import get_kind
 from evoloom.evo_core.kinds.ship import building, skins, variation
+from evoloom.evo_core.kinds.ship.info import SHIP_CLASSES, SHIP_PARTS
 from evoloom.evo_core.kinds.ship.kind import CAMERA, make_fleet, with_skin
 from evoloom.evo_core.kinds.ship.meshing import Solids
 from evoloom.evo_core.kinds.shirt import garment
@@ -85,7 +86,7 @@ def test_any_flower_keeps_to_its_picture_and_its_budget():
     rng = np.random.default_rng(0)
     for number in range(40):
         flower = FLOWER.mutate(FLOWER.random(rng, WILD), rng, WILD)
-        flower = replace(flower, petals=at_extremes(flower.petals, genes.PETALS, rng))
+        flower = replace(flower, petals=at_extremes(flower.petals, PETALS, rng))
         alpha = render(flower, 96)[..., 3]
         assert max(alpha[[0, -1]].max(), alpha[:, [0, -1]].max()) < 0.6
         detail = Detail((2000, 20_000)[number % 2])
@@ -140,7 +141,7 @@ def test_every_ship_keeps_the_mesh_promises():
                 bred = SHIP.mutate(SHIP.cross(bred, ship, rng, WILD), rng, WILD)
             ship = bred
         for name, table in variation.GENES.items() if number % 3 == 2 else ():
-            parts = frozenset(each for each in genes.SHIP_PARTS[name] if rng.random() < 0.6)
+            parts = frozenset(each for each in SHIP_PARTS[name] if rng.random() < 0.6)
             section = at_extremes(getattr(ship, name), table, rng)._replace(parts=parts)
             ship = replace(ship, **{name: section})
         relief = ("none", "plating", "none", "organic")[number % 4]
@@ -182,7 +183,7 @@ def change(a, b):
     return (a ^ b).sum() / (a | b).sum()
 
 
-@pytest.mark.parametrize("family", genes.SHIP_CLASSES)
+@pytest.mark.parametrize("family", SHIP_CLASSES)
 def test_networks_shape_a_ship_and_a_small_mutation_changes_little(family):
     rng, renewed, nudged = np.random.default_rng(1), [], []
     for _ in range(7):
@@ -213,7 +214,7 @@ def test_a_fleet_has_every_class_in_one_design():
     flagship = random_genome("ship", 3)
     fleet = make_fleet(flagship, 5, 0)
     assert fleet[0] == flagship and len(set(fleet)) == 5
-    assert {each.hull.ship_class for each in fleet} == set(genes.SHIP_CLASSES)
+    assert {each.hull.ship_class for each in fleet} == set(SHIP_CLASSES)
     assert len({(each.livery, each.hull.network, each.hull.facets) for each in fleet}) == 1
 
 

@@ -16,9 +16,12 @@ from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.formats import genome_file
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.kinds.cppn import animation
-from evoloom.evo_core.kinds.cppn.kind import KIND, Layout, to_neat
-from evoloom.evo_core.kinds.networks import Layered, Neat, layered_variation, neat, neat_variation
-from evoloom.evo_core.steering import ACTIVATIONS, Steering
+from evoloom.evo_core.kinds.cppn.kind import KIND, Framing, to_neat
+from evoloom.evo_core.kinds.networks import layered_variation, neat, neat_variation
+from evoloom.evo_core.kinds.networks.layered import Layered
+from evoloom.evo_core.kinds.networks.neat import Neat
+from evoloom.evo_core.kinds.networks.options import ACTIVATIONS
+from evoloom.evo_core.steering import Steering
 
 POINTS = np.random.default_rng(0).uniform(-1, 1, (3, 333)).astype(np.float32)
 PICBREEDER = ROOT.parent / "shared" / "picbreeder"
@@ -138,7 +141,8 @@ def test_a_layered_picture_goes_on_unchanged_as_neat():
 def test_symmetry_is_exact():
     genome = random_genome("cppn", 3)
     mirrored, radial, plain = (
-        quick(replace(genome, layout=each)) for each in (Layout(True), Layout(False, 4), Layout())
+        quick(replace(genome, layout=each))
+        for each in (Framing(True), Framing(False, 4), Framing())
     )
     np.testing.assert_allclose(mirrored, mirrored[:, ::-1], atol=1e-3)
     assert np.abs(radial - np.rot90(radial)).mean() < 1e-3 < np.abs(plain - np.rot90(plain)).mean()

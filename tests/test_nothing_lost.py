@@ -14,12 +14,11 @@ import evoloom
 from evoloom.blender_data.actions import applying, baking, displacing, models
 from evoloom.blender_data.state import editing, lineages, thumbnails
 from evoloom.evo_core import InputError, render
+from evoloom.evo_core.catalog.output import Detail, Output
 from evoloom.evo_core.formats import genome_file
-from evoloom.evo_core.geometry.model import Detail
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.kinds.registry import KINDS
 from evoloom.evo_core.rendering.pictures import to_bytes
-from evoloom.pipeline.files.exports import Output
 
 COLLECTIONS = ("objects", "materials", "images", "node_groups", "meshes")
 

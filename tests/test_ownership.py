@@ -17,6 +17,7 @@ from helpers import ops, pick, read_image, refusal, reopen, snapshot
 from evoloom import cli
 from evoloom.blender_data import fingerprints
 from evoloom.evo_core import InputError, random_genome, save
+from evoloom.evo_core.catalog.output import Output
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.steering import Steering
 from evoloom.evo_core.support import stamps
@@ -24,7 +25,6 @@ from evoloom.evo_core.support.files import prepare_folder
 from evoloom.evo_core.support.transaction import Transaction
 from evoloom.pipeline.batches import process_pool
 from evoloom.pipeline.batches.batch import Batch, run_batch
-from evoloom.pipeline.files.exports import Output
 
 
 @pytest.fixture(autouse=True)

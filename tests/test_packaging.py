@@ -9,7 +9,7 @@ import pytest
 from helpers import ROOT
 from platforms.installing import environment_without, run
 
-from evoloom.evo_core import VERSION
+from evoloom.evo_core.support.version import VERSION
 
 on_linux = pytest.mark.skipif(
     (sys.platform, platform.machine()) != ("linux", "x86_64"), reason="written for Linux x64"

@@ -62,10 +62,10 @@ def assert_reads_as(path, wanted, tolerance=1.6):
     found = [255 * photos.sample_colors(path).mean(axis=0, dtype=float)]
     found.append(color_of(photos.read_file(path, one_pixel)))
     image = bpy.data.images.load(str(path))
-    found.append(color_of(photos.read_image(image, one_pixel)))
+    found.append(color_of(image_photos.read_image(image, one_pixel)))
     image.pack()
     path.unlink()
-    found.append(color_of(photos.read_image(image, one_pixel)))
+    found.append(color_of(image_photos.read_image(image, one_pixel)))
     np.testing.assert_allclose(found, [wanted] * 4, atol=tolerance)
     assert np.ptp(found, axis=0).max() < 0.01
 
@@ -208,9 +208,9 @@ def test_a_painted_photo_keeps_its_profile(tmp_path):
     image = bpy.data.images.load(str(write(tmp_path / "a.png", IN_P3, icc=P3_PROFILE)))
     image.pixels[:4] = image.pixels[:4]
     assert image.is_dirty
-    np.testing.assert_allclose(color_of(photos.read_image(image, one_pixel)), BRICK, atol=1.6)
+    np.testing.assert_allclose(color_of(image_photos.read_image(image, one_pixel)), BRICK, atol=1.6)
     (tmp_path / "a.png").unlink()
-    assert color_of(photos.read_image(image, one_pixel)).any()
+    assert color_of(image_photos.read_image(image, one_pixel)).any()
 
 
 @needs_blender_5
@@ -220,13 +220,15 @@ def test_float_pixels_are_in_the_working_space(scene, space, stored):
     try:
         image = bpy.data.images.new("Float", 1, 1, alpha=True, float_buffer=True)
         image.pixels[:] = np.multiply([*stored, 1], 0.6)
-        np.testing.assert_allclose(color_of(photos.read_image(image, one_pixel)), BRICK, atol=0.3)
+        np.testing.assert_allclose(
+            color_of(image_photos.read_image(image, one_pixel)), BRICK, atol=0.3
+        )
         top_view(4)
         scene.render.image_settings.file_format = "OPEN_EXR"
         scene.objects["Cube"].hide_render = True
         scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (*stored, 1)
         bpy.ops.render.render()
-        render = photos.read_image(bpy.data.images["Render Result"], one_pixel)
+        render = image_photos.read_image(bpy.data.images["Render Result"], one_pixel)
         np.testing.assert_allclose(color_of(render), BRICK, atol=0.3)
     finally:
         bpy.ops.wm.read_homefile(use_factory_startup=True)
@@ -238,7 +240,7 @@ def test_a_mask_is_read_as_stored(scene, tmp_path):
     painted = bpy.data.images.new("Float", 1, 1, float_buffer=True)
     painted.pixels[:] = (0.5, 0.2, 0, 1)
     for mask in (bpy.data.images.load(str(linear)), painted):
-        found = color_of(photos.read_image(mask, one_pixel, is_mask=True))
+        found = color_of(image_photos.read_image(mask, one_pixel, is_mask=True))
         np.testing.assert_allclose(found, (127.5, 51, 0), atol=0.1)
     # So a profile that a photo is refused for does no harm.
     mask = write(tmp_path / "mask.jpg", BRICK, icc=profile(b"RGB ", {}))

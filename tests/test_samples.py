@@ -8,10 +8,10 @@ import pytest
 from helpers import active_genome, grid, grid_genomes, ops, read_image
 
 from evoloom.evo_core import build_model, load, render_maps
-from evoloom.evo_core.catalog.genes import SHIP_PARTS
 from evoloom.evo_core.geometry.shading import Camera, silhouette
 from evoloom.evo_core.kinds.material.grammar import PRODUCTIONS
 from evoloom.evo_core.kinds.registry import FITTED_KINDS, KINDS
+from evoloom.evo_core.kinds.ship.info import SHIP_PARTS
 
 SAMPLES = Path(__file__).parent / "samples"
 

@@ -16,10 +16,11 @@ from evoloom.evo_core.field.evaluator import evaluate
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.schedule import schedule
 from evoloom.evo_core.formats import color_codes, genome_file
+from evoloom.evo_core.kinds.art.info import SYMBOLS
 from evoloom.evo_core.kinds.art.kind import KIND, Art
 from evoloom.evo_core.kinds.art.tree import FORMULA_FUNCTIONS, checked, lower
 from evoloom.evo_core.kinds.ship.kind import with_skin
-from evoloom.evo_core.steering import SYMBOLS, Steering
+from evoloom.evo_core.steering import Steering
 
 EVERY_FUNCTION = (
     "mix(exp(x) log(r), tan(y) sign(x), smoothstep(-0.5, 0.7, y))"

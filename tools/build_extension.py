@@ -12,9 +12,18 @@ from importlib import metadata
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-SHIPPED = ("__init__.py", "LICENSE", "blender_data", "cli", "evo_core", "operators", "panels")
+SHIPPED = (
+    "__init__.py",
+    "LICENSE",
+    "blender_data",
+    "cli",
+    "evo_core",
+    "operators",
+    "panels",
+    "pipeline",
+)
 # It needs Dask, which only pip can bring.
-LEFT_OUT = ("blender_data/cluster.py",)
+LEFT_OUT = ("pipeline/batches/dask_pool.py",)
 # Blender's name for a platform, and the wheel tags that run there.
 PLATFORMS = {
     "linux-x64": ("manylinux_2_28_x86_64", "manylinux2014_x86_64"),

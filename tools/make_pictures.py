@@ -10,9 +10,9 @@ import evoloom
 from evoloom.blender_data import compat
 from evoloom.blender_data.actions import models
 from evoloom.evo_core import make_fleet
+from evoloom.evo_core.catalog.output import Detail
 from evoloom.evo_core.evolution.breeding import draw
 from evoloom.evo_core.evolution.starters import starters
-from evoloom.evo_core.geometry.model import Detail
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.rendering.pictures import contact_sheet, thumbnails
 from evoloom.evo_core.steering import Steering

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 import bpy
 
+from ...evo_core.catalog.output import Output
 from ...evo_core.field.schedule import Schedule
 from ...evo_core.jobs import Job, stage
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import get_kind
 from ...evo_core.support.errors import blame
 from ...evo_core.support.limits import width_and_height
-from ...pipeline.files.exports import Output
 from ..materials import shaders, slots, texture_sets
 from ..materials.shaders import Relief
 from ..meshes import mesh_data, placement, targets

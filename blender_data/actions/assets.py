@@ -7,7 +7,7 @@ from pathlib import Path
 import bpy
 
 from ...evo_core.catalog import presets
-from ...evo_core.geometry.model import Detail
+from ...evo_core.catalog.output import Detail
 from ...evo_core.jobs import Job
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import KINDS, get_kind

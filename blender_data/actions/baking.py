@@ -10,6 +10,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
+from ...evo_core.catalog.output import Output
 from ...evo_core.field.evaluator import evaluate
 from ...evo_core.formats import genome_file
 from ...evo_core.jobs import Job, stage
@@ -17,12 +18,11 @@ from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import get_kind
 from ...evo_core.rendering.baking import Baker, Unwrapped
 from ...evo_core.rendering.projection import project
-from ...evo_core.support import ownership
 from ...evo_core.support.errors import InputError, blame
 from ...evo_core.support.files import prepare_folder
+from ...evo_core.support.stamps import signature_of
 from ...evo_core.support.transaction import Transaction
 from ...pipeline.files import exports
-from ...pipeline.files.exports import Output
 from .. import fingerprints, working_space
 from ..materials import shaders, slots
 from ..materials.texture_sets import TextureSet, Written
@@ -88,7 +88,7 @@ class Bake:
         shape = hashlib.sha256(
             arrays.vectors.tobytes() + uvs.tobytes() + arrays.triangles.tobytes()
         ).hexdigest()
-        self.job = ownership.job_id(
+        self.job = signature_of(
             "bake",
             genome_file.dumps(genome),
             asdict(settings.output),

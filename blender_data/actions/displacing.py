@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...evo_core.catalog.output import Output
 from ...evo_core.field.evaluator import evaluate
 from ...evo_core.jobs import Job
 from ...evo_core.kinds.base import Genome
@@ -15,7 +16,6 @@ from ...evo_core.rendering import displacement
 from ...evo_core.rendering.projection import project
 from ...evo_core.support.errors import InputError, blame
 from ...evo_core.support.limits import MAX_FACES, width_and_height
-from ...pipeline.files.exports import Output
 from .. import compat, fingerprints
 from ..materials import shaders, slots, texture_sets
 from ..meshes import mesh_data, targets

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import bpy
 
+from ...evo_core.catalog.output import Detail, Output
 from ...evo_core.formats import genome_file
-from ...evo_core.geometry.model import Detail, Finish, Model
+from ...evo_core.geometry.model import Model, SlotMaterial
 from ...evo_core.jobs import Job, stage
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.model_kind import get_model_kind
 from ...evo_core.rendering.baking import FIRST_TILE
 from ...evo_core.support.transaction import Transaction
-from ...pipeline.files.exports import Output
 from .. import fingerprints, working_space
 from ..materials import shaders, slots
 from ..materials.texture_sets import TextureSet, Written
@@ -41,7 +41,7 @@ class Workshop(tempfile.TemporaryDirectory[str]):
         kind, output = get_model_kind(genome.kind), Output((size, size), preset="gltf")
         model = kind.model(genome, detail)
         if not for_gltf:  # That is in Rec.709, and its exporter writes colors as it finds them.
-            model = replace(model, finishes=tuple(map(_in_working_space, model.finishes)))
+            model = replace(model, materials=tuple(map(_in_working_space, model.materials)))
         yield 0.1
         files = Written(
             output, kind.model_map_names, Path(self.name), shaders.title(genome), [FIRST_TILE]
@@ -68,7 +68,7 @@ def make(
         return (yield from workshop.prepare(genome, detail, size, threads, for_gltf))()
 
 
-def _in_working_space(finish: Finish) -> Finish:
+def _in_working_space(finish: SlotMaterial) -> SlotMaterial:
     return finish._replace(color=working_space.from_rec709(finish.color))
 
 
@@ -77,9 +77,9 @@ def _object(genome: Genome, model: Model, textures: TextureSet) -> bpy.types.Obj
     textures.rename(name)
     obj = bpy.data.objects.new(name, _mesh(model, name))
     obj[targets.GENOME_PROPERTY] = genome_file.dumps(genome)
-    for finish in model.finishes:
+    for finish in model.materials:
         material = _material(genome, finish, textures)
-        material.name = f"{name} {finish.name}" if len(model.finishes) > 1 else name
+        material.name = f"{name} {finish.name}" if len(model.materials) > 1 else name
         material.use_backface_culling = get_model_kind(genome.kind).is_closed
         obj.data.materials.append(material)
     return obj
@@ -101,7 +101,7 @@ def _mesh(model: Model, name: str) -> bpy.types.Mesh:
     return mesh
 
 
-def _material(genome: Genome, finish: Finish, textures: TextureSet) -> bpy.types.Material:
+def _material(genome: Genome, finish: SlotMaterial, textures: TextureSet) -> bpy.types.Material:
     if finish.textured:
         return shaders.from_images(genome, textures, Placement(), shaders.Relief(), _UV_MAP)
     return shaders.from_finish(finish)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import bpy
 
-from ...evo_core.geometry.model import Detail
+from ...evo_core.catalog.output import Detail
 from ...evo_core.jobs import Job, stage
 from ...evo_core.kinds.base import Genome
 from ...evo_core.support.errors import InputError, blame

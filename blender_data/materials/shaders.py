@@ -5,7 +5,7 @@ from typing import NamedTuple
 import bpy
 
 from ...evo_core.formats import genome_file
-from ...evo_core.geometry.model import Finish
+from ...evo_core.geometry.model import SlotMaterial
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import KINDS
 from ...evo_core.rendering.projection import BOX_BLEND
@@ -119,7 +119,7 @@ def from_color_attribute(genome: Genome, name: str, where: Placement) -> bpy.typ
     return material
 
 
-def from_finish(finish: Finish) -> bpy.types.Material:
+def from_finish(finish: SlotMaterial) -> bpy.types.Material:
     material = compat.new_material(finish.name)
     material.diffuse_color = color = (*finish.color, 1.0)
     material.roughness, material.metallic = finish.roughness, finish.metallic

@@ -8,6 +8,7 @@ from pathlib import Path
 import bpy
 import numpy as np
 
+from ...evo_core.catalog.output import Output
 from ...evo_core.catalog.presets import Texture, safe_name
 from ...evo_core.color.srgb import decode_srgb
 from ...evo_core.jobs import Job, stage
@@ -19,7 +20,7 @@ from ...evo_core.support.arrays import Floats
 from ...evo_core.support.transaction import Transaction
 from ...evo_core.surface import pbr
 from ...pipeline.files import exports
-from ...pipeline.files.exports import Output, Strips
+from ...pipeline.files.exports import Strips
 from .. import fingerprints
 from ..meshes.targets import Target
 from . import images

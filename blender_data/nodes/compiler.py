@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ...evo_core.field.schedule import Schedule, Step
-from ...evo_core.steering import Palette
+from ...evo_core.support.rgb import Palette
 from .. import nodes
 from ..state import ramp
 from .color_conversion import Converter

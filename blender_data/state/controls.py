@@ -5,13 +5,16 @@ from dataclasses import replace
 from functools import reduce
 from typing import Any
 
-from ...evo_core.catalog import genes
+from ...evo_core.kinds.art.info import ArtStyle
 from ...evo_core.kinds.art.kind import Art
 from ...evo_core.kinds.base import Genome
+from ...evo_core.kinds.flower.info import PETALS
 from ...evo_core.kinds.material.genome import Material, Scale
 from ...evo_core.kinds.material.surfaces import SUBSTANCES
 from ...evo_core.kinds.material.variation import has_lights, substances_in
-from ...evo_core.steering import ACTIVATIONS, ArtStyle, Palette
+from ...evo_core.kinds.networks.options import ACTIVATIONS
+from ...evo_core.kinds.ship.info import FITTINGS, HULL, LIVERY, SHIP_PARTS, WINGS
+from ...evo_core.support.rgb import Palette
 from .. import working_space
 from . import ramp
 from .properties import Settings
@@ -179,12 +182,12 @@ class CppnControls(Controls):
 class ShipControls(Controls):
     def show(self, settings: Settings, genome: Any) -> None:
         super().show(settings, genome)
-        for section, parts in genes.SHIP_PARTS.items():
+        for section, parts in SHIP_PARTS.items():
             for part in parts:
                 setattr(settings.ship, f"has_{part}", part in getattr(genome, section).parts)
 
     def edit(self, settings: Settings, gene: str, genome: Any) -> Genome:
-        for section, parts in genes.SHIP_PARTS.items():
+        for section, parts in SHIP_PARTS.items():
             if (part := gene.removeprefix("has_")) in parts:
                 others = getattr(genome, section).parts - {part}
                 grown = others | {part} if getattr(settings.ship, gene) else others
@@ -215,7 +218,7 @@ def _tidy(value: Any) -> Any:
     return value if isinstance(value, str | int) else tuple(map(_tidy, value))
 
 
-_FLOWER = _under("petals", genes.PETALS) | {"palette": "paint.palette"}
+_FLOWER = _under("petals", PETALS) | {"palette": "paint.palette"}
 _FLOWER |= {f"{name}_color": f"paint.{name}" for name in ("marking", "center", "pollen")}
 _CONTROLS: dict[str, Controls] = {
     "art": ArtControls(),
@@ -231,10 +234,10 @@ _CONTROLS: dict[str, Controls] = {
         | {"cloth": "cloth", "layout": "layout"}
     ),
     "ship": ShipControls(
-        _under("hull", (*genes.HULL, "meters"))
-        | _under("wings", genes.WINGS)
-        | _under("fittings", genes.FITTINGS)
-        | _under("livery", (*genes.LIVERY, "color", "accent", "glow", "is_painted", "relief"))
+        _under("hull", (*HULL, "meters"))
+        | _under("wings", WINGS)
+        | _under("fittings", FITTINGS)
+        | _under("livery", (*LIVERY, "color", "accent", "glow", "is_painted", "relief"))
     ),
 }
 

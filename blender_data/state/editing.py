@@ -5,8 +5,9 @@ import bpy
 from ...evo_core.evolution.starters import starters
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import KINDS
-from ...evo_core.steering import Palette, Steering
+from ...evo_core.steering import Steering
 from ...evo_core.support.errors import InputError
+from ...evo_core.support.rgb import Palette
 from .. import working_space
 from ..actions import live_preview
 from . import controls, lineages, ramp, thumbnails

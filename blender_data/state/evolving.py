@@ -3,28 +3,24 @@
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from threading import Event
 
 import bpy
 
-from ...evo_core.evolution import charts, objectives
+from ...evo_core.evolution import charts
 from ...evo_core.evolution.objectives import Objective
 from ...evo_core.evolution.search import Search
 from ...evo_core.formats import genome_file
 from ...evo_core.jobs import Job, stage, thread_count
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import KINDS
-from ...evo_core.support.errors import InputError, blame
-from ...pipeline.files import photos
+from ...evo_core.support.errors import InputError
 from .. import paths, scenes
 from . import editing, figures, grid, lineages, thumbnails
 from .properties.evolve import liked_keys
 
 # The latest that the artist has seen or liked.
 _MAX_KNOWN = 150
-# A larger photo would tell no more.
-_PHOTO_SIDE = 512
 
 
 def evolve(scene: bpy.types.Scene, seed: int, stop: Event) -> Job[str]:
@@ -51,34 +47,13 @@ def evolve(scene: bpy.types.Scene, seed: int, stop: Event) -> Job[str]:
 def _objective(scene: bpy.types.Scene) -> Job[Objective]:
     """Reads the scene at once, and leaves the slow part to the job."""
     evolve, lineage = scene.evoloom.evolve, scene.evoloom.lineage
-    if evolve.objective == "match":
-        return matching(paths.resolve(evolve.photo))
-    if evolve.objective == "complexity":
-        wanted = evolve.complexity
-        return _parsed(lambda _: objectives.Complexity(wanted), [])
-    is_similar = evolve.objective == "similar"
-    keys = liked_keys(lineage) if is_similar else lineages.seen_keys(lineage)
-    texts = [lineage.genomes[key].text for key in keys[:_MAX_KNOWN]]
-    return _parsed(objectives.Similar if is_similar else objectives.Explore, texts)
+    photo = paths.resolve(evolve.photo) if evolve.objective == "match" else None
 
+    def parsed(keys: Sequence[str]) -> Iterator[Genome]:
+        return map(genome_file.loads, [lineage.genomes[key].text for key in keys[:_MAX_KNOWN]])
 
-def matching(path: Path) -> Job[objectives.Match]:
-    def sizing(width: int, height: int) -> tuple[int, int]:
-        shrink = min(_PHOTO_SIDE / min(width, height), 8 * _PHOTO_SIDE / max(width, height), 1)
-        return max(round(width * shrink), 1), max(round(height * shrink), 1)
-
-    photo = (yield from stage(photos.read_file(path, sizing), 0, 0)).pixels
-    photo[..., :3] /= photo[..., 3:].clip(1e-6)
-    with blame(path):
-        return objectives.Match(photo)
-
-
-def _parsed(make: Callable[[list[Genome]], Objective], texts: Sequence[str]) -> Job[Objective]:
-    genomes = []
-    for text in texts:
-        genomes.append(genome_file.loads(text))
-        yield 0.0
-    return make(genomes)
+    seen, liked = parsed(lineages.seen_keys(lineage)), parsed(liked_keys(lineage))
+    return objective_for(evolve.objective, photo, evolve.complexity, seen, liked)
 
 
 def _evolve(

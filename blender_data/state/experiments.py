@@ -1,27 +1,21 @@
-"""The lab's runs, in the panel and as files.
+"""The lab's runs in the panel.
 
 A scene stores only the settings and the year. They decide the whole run, so after undo or reopening
 it is simply run again to that year.
 """
 
 import time
-from collections.abc import Collection
 from pathlib import Path
 from threading import Event
 
 import bpy
-import numpy as np
 
 from ...evo_core.jobs import Job, stage
 from ...evo_core.lab import pictures
 from ...evo_core.lab.experiment import Experiment
 from ...evo_core.lab.parameters import MAX_YEARS
 from ...evo_core.lab.presets import Setup
-from ...evo_core.support import ownership
 from ...evo_core.support.errors import InputError
-from ...evo_core.support.files import prepare_folder
-from ...evo_core.support.transaction import Transaction
-from ...pipeline.files import bundled, reports
 from .. import lettering, scenes
 from . import figures
 
@@ -70,31 +64,6 @@ def _advance(scene_uid: int, experiment: Experiment, until: int, end: int, stop:
 def save(scene: bpy.types.Scene, folder: Path, overwrite: bool) -> Job[str]:
     """Write the scene's run as far as it has come."""
     lab = scene.evoloom.lab
-    return write(_resumed(lab.setup(), lab.year), lab.year, folder, overwrite)
-
-
-def write(
-    experiment: Experiment, until: int, folder: Path, overwrite: bool, inputs: Collection[Path] = ()
-) -> Job[str]:
-    """Run to a year, and write the history and the pictures."""
-    scenario, values = experiment.setup
-    job = ownership.job_id("lab", scenario, {**values, "TimeLimit": until})
-    others = [name for name in pictures.painters(experiment) if name not in ("scores", "genes")]
-    names = [reports.CURVES, *(f"{name}.png" for name in others)]
-    bundled.open_image_io()
-    missing = reports.still_to_write(folder, names, job, overwrite, inputs)
-    prepare_folder(folder)
-    yield from stage(experiment.run(until), 0, 0.95)
-
-    drawn = {}
-    for name, paint in pictures.painters(experiment).items():
-        width, height = (640, 680) if name == "maze" else (reports.WIDTH, reports.HEIGHT)
-        drawn[name] = paint(lettering.canvas(width, height, reports.TEXT_SIZE))
-        yield 0.95
-    files = {f"{name}.png": drawn[name] for name in others}
-    files[reports.CURVES] = np.vstack([drawn["scores"], drawn["genes"]])
-    writing = reports.write(
-        folder, experiment.columns, experiment.history, files, missing, Transaction(job, overwrite)
+    return lab_files.write(
+        _resumed(lab.setup(), lab.year), lab.year, folder, lettering.canvas, overwrite
     )
-    yield from stage(writing, 0.95, 1)
-    return f"{experiment.summary()}. The history is in {folder}"

@@ -10,15 +10,14 @@ import bpy
 import numpy as np
 
 from ...evo_core.formats import genome_file
+from ...evo_core.formats.genome_file import load_fit
 from ...evo_core.jobs import Job, stage
-from ...evo_core.kinds.shapes import warming
 from ...evo_core.kinds.shapes.evolution import Fit
 from ...evo_core.kinds.shapes.genome import Shapes
-from ...evo_core.kinds.shapes.kind import as_fit, load_fit
+from ...evo_core.kinds.shapes.kind import as_fit
 from ...evo_core.kinds.shapes.options import FitOptions
 from ...evo_core.kinds.shapes.target import Target
 from ...evo_core.support.errors import InputError
-from ...pipeline.files import photos
 from ..actions import fit_images
 from . import first_run, fit_preview
 
@@ -64,7 +63,7 @@ def open_file(scene: bpy.types.Scene, path: Path) -> None:
 
 def source_files(scene: bpy.types.Scene) -> list[Path]:
     settings = scene.evoloom.fit
-    files = (photos.file_of(image) for image in (settings.photo, settings.mask) if image)
+    files = (image_photos.file_of(image) for image in (settings.photo, settings.mask) if image)
     return [path for path in files if path.is_file()]
 
 
@@ -105,9 +104,9 @@ def run(
         sizes.append(options.working_size(width, height))
         return sizes[0]
 
-    readers = [photos.read_image(settings.photo, sizing)]
+    readers = [image_photos.read_image(settings.photo, sizing)]
     if mask:
-        readers.append(photos.read_image(mask, sizing, is_mask=True))
+        readers.append(image_photos.read_image(mask, sizing, is_mask=True))
     start = stored(scene) if continues else None
     return _steps(scene.session_uid, readers, options, seed, start, is_stopped)
 

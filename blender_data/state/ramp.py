@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import bpy
 
-from ...evo_core.steering import Palette, Stop
+from ...evo_core.support.rgb import Palette, Stop
 from .. import working_space
 from .properties import Settings
 

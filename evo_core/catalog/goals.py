@@ -1,4 +1,4 @@
-"""What Auto-Evolve can aim for. Imports nothing heavy, so panels can list the choices."""
+"""What Auto-Evolve can aim for."""
 
 # Labels and descriptions. Append only: .blend files store the position.
 OBJECTIVES = {

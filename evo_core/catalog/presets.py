@@ -5,8 +5,7 @@ from collections.abc import Callable, Collection
 from itertools import count
 from typing import NamedTuple
 
-from ..steering import require_choice
-from ..support.errors import InputError
+from ..support.errors import InputError, require_choice
 from ..support.files import DEVICE_NAME
 
 

@@ -3,9 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-
-Colors = NDArray[np.float64]
 
 # From display RGB to lightness, red against green, and yellow against blue.
 FROM_DISPLAY = np.array([[0.3, 0.59, 0.11], [0.6, -0.6, 0], [0.25, 0.25, -0.5]], np.float32)

@@ -4,13 +4,10 @@ import math
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..steering import Palette, Rgb
 from ..support.arrays import Floats, Rng
+from ..support.rgb import Palette, Rgb
 from .srgb import decode_srgb
-
-Colors = NDArray[np.float64]
 
 _RGB_TO_CONES = np.array(
     [

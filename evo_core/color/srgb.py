@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..field.graph import Value
-from ..steering import Palette
 from ..support.arrays import Floats
+from ..support.rgb import Palette
 
 LUMINANCE = (0.2126, 0.7152, 0.0722)
 
@@ -19,7 +19,7 @@ def look_up(palette: Palette, position: Value) -> list[Value]:
 
 def luminance(color: Sequence[Value]) -> Value:
     red, green, blue = color
-    return red.multiply_add(LUMINANCE[0], green.multiply_add(LUMINANCE[1], blue * LUMINANCE[2]))
+    return red * LUMINANCE[0] + (green * LUMINANCE[1] + blue * LUMINANCE[2])
 
 
 def decode_srgb(display: Floats) -> Floats:
@@ -33,11 +33,11 @@ def encode_srgb(linear: Floats) -> Floats:
 
 
 def to_linear(display: Value) -> Value:
-    curve = display.max(0.04045).multiply_add(1 / 1.055, 0.055 / 1.055).apply("pow", 2.4)
+    curve = (display.max(0.04045) * (1 / 1.055) + 0.055 / 1.055).apply("pow", 2.4)
     return display.below(0.04045).mix(curve, display * (1 / 12.92))
 
 
 def to_display(linear: Value) -> Value:
     linear = linear.clamp()
-    curve = linear.max(0.0031308).apply("pow", 1 / 2.4).multiply_add(1.055, -0.055)
+    curve = linear.max(0.0031308).apply("pow", 1 / 2.4) * 1.055 - 0.055
     return curve.min(linear * 12.92).clamp()

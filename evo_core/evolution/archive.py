@@ -41,7 +41,7 @@ class Choice:
         return order, np.array(paid)
 
 
-class Hall:
+class Archive:
     def __init__(self, objective: Objective, size: int) -> None:
         self._objective, self.size = objective, size
         # The best first. Fewer than `size` only if no more different ones were found.
@@ -50,25 +50,25 @@ class Hall:
 
     def admit(self, trials: Sequence[Trial]) -> Job[None]:
         """It changes only for a new record, or to get better as a whole."""
-        pool, seated = [*self.trials, *trials], list(range(len(self.trials)))
+        pool, kept = [*self.trials, *trials], list(range(len(self.trials)))
         costs = np.array([trial.cost for trial in pool])
         choice, paid = Choice(pool, costs, self._objective), self.costs
         order, crowded = yield from choice.pick(range(len(pool)), self.size)
-        is_record = not seated or crowded[0] < paid[0]
-        if is_record or (-len(order), crowded.sum()) <= (-len(seated), paid.sum()):
-            seated, paid = order, crowded
+        is_record = not kept or crowded[0] < paid[0]
+        if is_record or (-len(order), crowded.sum()) <= (-len(kept), paid.sum()):
+            kept, paid = order, crowded
 
         # One change upsets all the picks after it, and so hides many a gain. Try them singly.
-        distances = np.array([choice.distances(at) for at in seated])
+        distances = np.array([choice.distances(at) for at in kept])
         rooms = np.sort(distances, axis=0)[:2][-1]
-        hopes = self._objective.crowded(costs, rooms) - paid[distances.argmin(axis=0)]
-        hopes[seated] = np.inf
-        for hopeful in hopes.argsort(kind="stable")[:_SWAPS].tolist():
-            if hopeful in seated:
+        gains = self._objective.crowded(costs, rooms) - paid[distances.argmin(axis=0)]
+        gains[kept] = np.inf
+        for candidate in gains.argsort(kind="stable")[:_SWAPS].tolist():
+            if candidate in kept:
                 continue
-            nearest = min(seated, key=lambda at: choice.distances(at)[hopeful])
-            others = [at for at in seated if at != nearest]
-            order, crowded = yield from choice.pick([*others, hopeful], len(seated))
-            if len(order) == len(seated) and crowded[0] <= paid[0] and crowded.sum() < paid.sum():
-                seated, paid = order, crowded
-        self.trials, self.costs = [pool[at] for at in seated], paid
+            nearest = min(kept, key=lambda at: choice.distances(at)[candidate])
+            others = [at for at in kept if at != nearest]
+            order, crowded = yield from choice.pick([*others, candidate], len(kept))
+            if len(order) == len(kept) and crowded[0] <= paid[0] and crowded.sum() < paid.sum():
+                kept, paid = order, crowded
+        self.trials, self.costs = [pool[at] for at in kept], paid

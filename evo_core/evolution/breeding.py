@@ -9,9 +9,9 @@ from typing import Any
 
 from ..kinds.base import Genome, Kind, Look
 from ..kinds.registry import KINDS, get_kind
-from ..steering import Steering, require_choice
+from ..steering import Steering
 from ..support.arrays import Rng
-from ..support.errors import InputError
+from ..support.errors import InputError, require_choice
 
 # In units of Look.distance.
 NEAR_DUPLICATE = 0.3

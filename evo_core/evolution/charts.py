@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike, NDArray
 from ..support.arrays import Floats
 from ..support.jit import kernel
 
-Color = tuple[float, float, float]
 # Takes a text and its size in pixels, and gives how much of each pixel it covers.
 Lettering = Callable[[str, int], Floats]
 
@@ -28,7 +27,7 @@ class Canvas:
         self.width, self.height = width, height
         self.lettering, self.text_size = lettering, text_size
 
-    def text(self, text: str, x: float, y: float, color: Color = INK, align: float = 0) -> float:
+    def text(self, text: str, x: float, y: float, color: Rgb = INK, align: float = 0) -> float:
         """Centered on y. `align` is 0 for left and 1 for right. Returns the x of its end."""
         cover = self.lettering(text, self.text_size)
         left = min(round(x - align * cover.shape[1]), self.width - cover.shape[1])
@@ -37,14 +36,14 @@ class Canvas:
         part += (color - part) * cover[: len(part), : part.shape[1], np.newaxis]
         return float(left + cover.shape[1])
 
-    def line(self, xs: ArrayLike, ys: ArrayLike, color: Color, thickness: float) -> None:
+    def line(self, xs: ArrayLike, ys: ArrayLike, color: Rgb, thickness: float) -> None:
         points = np.column_stack([xs, ys]).astype(np.float64)
         _stroke(self.pixels, points, np.array(color), thickness / 2)
 
-    def box(self, left: float, top: float, right: float, bottom: float, color: Color) -> None:
+    def box(self, left: float, top: float, right: float, bottom: float, color: Rgb) -> None:
         self.pixels[round(top) : round(bottom), round(left) : round(right), :3] = color
 
-    def legend(self, entries: Mapping[str, Color], y: float) -> None:
+    def legend(self, entries: Mapping[str, Rgb], y: float) -> None:
         size = self.text_size
         x = 0.6 * size
         for name, color in entries.items():

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from ..support.arrays import Ints
 from ..support.jit import kernel
-from ..support.splitmix import Dice, below, deal, rounded, seeded
+from ..support.splitmix import RngState, below, rounded, seeded, shuffle_front
 
 Scores = NDArray[np.float64]
 
@@ -59,9 +59,9 @@ class Rules:
 
 class Population:
     def __init__(self, rules: Rules, seed: int) -> None:
-        self.rules, self.dice = rules, seeded(seed)
+        self.rules, self.rng = rules, seeded(seed)
         self.scores: Scores = np.zeros(rules.size)
-        self.ages: Ints = _founding_ages(self.dice, rules.size, rules.age_max)
+        self.ages: Ints = _founding_ages(self.rng, rules.size, rules.age_max)
         # Numbered from 0. Founders are dealt out in turn.
         self.groups: Ints = np.arange(rules.size, dtype=np.int32) % rules.founding_groups
 
@@ -72,7 +72,7 @@ class Population:
         """Add the year's children, with a score of 0. Each row returned is a child's parents."""
         ranking = np.argsort(-self.scores, kind="stable").astype(np.int32)
         rate, selectivity = self.rules.reproduction_rate / 100, float(self.rules.selectivity)
-        parents = _couples(self.dice, ranking, self.scores, self.groups, rate, selectivity)
+        parents = _couples(self.rng, ranking, self.scores, self.groups, rate, selectivity)
         self.scores = np.concatenate([self.scores, np.zeros(len(parents))])
         self.ages = np.concatenate([self.ages, np.zeros(len(parents), np.int32)])
         self.groups = np.concatenate([self.groups, self.groups[parents[:, 0]]])
@@ -80,12 +80,12 @@ class Population:
 
     def survive(self) -> Ints:
         """Cull, migrate, split, dissolve and age. Returns who is left, in their old order."""
-        rules, dice = self.rules, self.dice
+        rules, rng = self.rules, self.rng
         lives = life_points(self.scores, self.groups, float(rules.pressure), int(rules.scaling))
-        living = _cull(dice, lives, rules.size)
+        living = _cull(rng, lives, rules.size)
         groups = self.groups[living]
-        _migrate(dice, groups, rules.migration_rate / 100)
-        _regroup(dice, groups, rules.group_min, rules.largest_group)
+        _migrate(rng, groups, rules.migration_rate / 100)
+        _regroup(rng, groups, rules.group_min, rules.largest_group)
         ages = self.ages[living] + 1
         young = ages <= rules.age_max
         kept: Ints = living[young]
@@ -94,18 +94,18 @@ class Population:
 
 
 @kernel
-def share(trails: Ints, poison: Ints, most: int) -> Scores:
-    """Phenotypic sharing: each in turn takes the poison of the places on its trail, and adds to it.
+def share(trails: Ints, visits: Ints, most: int) -> Scores:
+    """Fitness sharing: each in turn is charged for earlier visits to the places on its trail.
 
-    A trail is a row of indices into `poison`, ended early by -1. Returns what each one took.
+    A trail is a row of indices into `visits`, ended early by -1. Returns each one's charge.
     """
     taken = np.zeros(len(trails))
     for walker in range(len(trails)):
         for place in trails[walker]:
             if place < 0:
                 break
-            taken[walker] += poison[place]
-            poison[place] = min(poison[place] + 1, most)
+            taken[walker] += visits[place]
+            visits[place] = min(visits[place] + 1, most)
     return taken
 
 
@@ -171,21 +171,21 @@ def _count(groups: Ints) -> int:
 
 
 @kernel
-def _founding_ages(dice: Dice, size: int, age_max: int) -> Ints:
+def _founding_ages(rng: RngState, size: int, age_max: int) -> Ints:
     ages = np.empty(size, np.int32)
     for member in range(size):
-        ages[member] = below(dice, age_max + 1)
+        ages[member] = below(rng, age_max + 1)
     return ages
 
 
 @kernel
 def _couples(
-    dice: Dice, ranking: Ints, scores: Scores, groups: Ints, rate: float, selectivity: float
+    rng: RngState, ranking: Ints, scores: Scores, groups: Ints, rate: float, selectivity: float
 ) -> Ints:
     first = 0
     for end in range(1, len(ranking) + 1):  # Equals are ranked by lot, not by age.
         if end == len(ranking) or scores[ranking[end]] != scores[ranking[first]]:
-            deal(dice, ranking[first:end], end - first - 1)
+            shuffle_front(rng, ranking[first:end], end - first - 1)
             first = end
     members, starts = by_group(ranking, groups)
     couples = np.empty((int(len(members) * rate) + len(starts), 2), np.int32)
@@ -193,15 +193,15 @@ def _couples(
     born = 0
     for group in range(len(starts) - 1):
         size = starts[group + 1] - starts[group]
-        planned, left = rounded(dice, size * rate), 0
+        planned, left = rounded(rng, size * rate), 0
         for rank in range(size):
             able[left] = members[starts[group] + rank]
-            quotas[able[left]] = rounded(dice, 2 * planned * rank_weight(rank, size, selectivity))
+            quotas[able[left]] = rounded(rng, 2 * planned * rank_weight(rank, size, selectivity))
             left += quotas[able[left]] > 0
         for _ in range(planned):
             if left < 2:
                 break
-            deal(dice, able[:left], 2)
+            shuffle_front(rng, able[:left], 2)
             for side in (1, 0):
                 couples[born, side] = able[side]
                 quotas[able[side]] -= 1
@@ -213,10 +213,10 @@ def _couples(
 
 
 @kernel
-def _cull(dice: Dice, lives: Scores, size: int) -> Ints:
+def _cull(rng: RngState, lives: Scores, size: int) -> Ints:
     living, left = everyone(len(lives)), len(lives)
     while left > size:
-        at = below(dice, left)
+        at = below(rng, left)
         lives[living[at]] -= 1
         if lives[living[at]] < 0:
             left -= 1
@@ -229,15 +229,15 @@ def _cull(dice: Dice, lives: Scores, size: int) -> Ints:
 
 
 @kernel
-def _migrate(dice: Dice, groups: Ints, rate: float) -> None:
-    movers, count = everyone(len(groups)), min(rounded(dice, len(groups) * rate), len(groups))
-    deal(dice, movers, count)
+def _migrate(rng: RngState, groups: Ints, rate: float) -> None:
+    movers, count = everyone(len(groups)), min(rounded(rng, len(groups) * rate), len(groups))
+    shuffle_front(rng, movers, count)
     for mover in movers[:count]:
-        groups[mover] = groups[below(dice, len(groups))]
+        groups[mover] = groups[below(rng, len(groups))]
 
 
 @kernel
-def _regroup(dice: Dice, groups: Ints, smallest: int, largest: int) -> None:
+def _regroup(rng: RngState, groups: Ints, smallest: int, largest: int) -> None:
     """Split and dissolve, and number the groups again without gaps."""
     members, starts = by_group(everyone(len(groups)), groups)
     count = 0
@@ -247,7 +247,7 @@ def _regroup(dice: Dice, groups: Ints, smallest: int, largest: int) -> None:
         while len(own) > parts * largest:
             parts *= 2
         if parts > 1:
-            deal(dice, own, len(own))
+            shuffle_front(rng, own, len(own))
         for at in range(len(own)):
             groups[own[at]] = count + at % parts
         count += min(parts, len(own))
@@ -263,4 +263,4 @@ def _regroup(dice: Dice, groups: Ints, smallest: int, largest: int) -> None:
     for member in range(len(groups)):
         if sizes[groups[member]] < smallest:
             # Where every group is too small, they all become one.
-            groups[member] = groups[members[below(dice, hosts)]] if hosts else 0
+            groups[member] = groups[members[below(rng, hosts)]] if hosts else 0

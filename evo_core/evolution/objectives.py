@@ -84,8 +84,13 @@ class Objective(ABC):
     scouting = 0.1
     # Genomes that a search should start from, besides those that it is given.
     founders: Sequence[Genome] = ()
-    # Whether the places that a run has been to stay poisoned.
+    # Whether the places that a run has been to count against trials until its end.
     remembers = False
+
+    @property
+    def description(self) -> dict[str, object]:
+        """What it aims for, beyond the genomes that a search starts from."""
+        return {}
 
     @abstractmethod
     def prepare(self, kind: Kind[Any], steering: Steering, threads: int | None) -> Job[None]:
@@ -137,6 +142,10 @@ class Match(Objective):
         mean = (square[..., :3] * weights).sum(axis=(0, 1)) / weights.sum()
         self._backdrop = mean.astype(np.float32)
 
+    @property
+    def description(self) -> dict[str, object]:
+        return {"target": hashlib.sha256(self.photo.tobytes()).hexdigest()[:16]}
+
     def prepare(self, kind: Kind[Any], steering: Steering, threads: int | None) -> Job[None]:
         """A pattern that is like the photo turned or enlarged is one correction from a match."""
         self._framings = [(turn, zoom) for zoom in _ZOOMS for turn in (False, True)]
@@ -167,7 +176,7 @@ class Match(Objective):
         found = texture.measure(_sampled(picture, 1.0), self._backdrop)
         return float(np.linalg.norm(self._errors(found)))
 
-    def _errors(self, found: texture.Texture) -> Floats:
+    def _errors(self, found: texture.TextureStatistics) -> Floats:
         return np.concatenate([found.pattern - self._goal.pattern, found.color - self._goal.color])
 
 
@@ -275,6 +284,10 @@ class Complexity(Objective):
         if not 0 <= wanted <= 1:
             raise InputError(f"complexity must be from 0 to 1, not {wanted}")
         self.wanted = wanted
+
+    @property
+    def description(self) -> dict[str, object]:
+        return {"complexity": self.wanted}
 
     def prepare(self, kind: Kind[Any], steering: Steering, threads: int | None) -> Job[None]:
         usual = yield from _survey(

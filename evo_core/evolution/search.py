@@ -1,4 +1,4 @@
-"""Auto-Evolve: islands of any kind's genomes under the engine, and a varied hall of their best."""
+"""Auto-Evolve: islands of any kind's genomes under the engine, and a varied archive of their best."""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -17,7 +17,7 @@ from ..steering import Steering
 from ..support.arrays import Ints, Rng
 from ..support.errors import InputError
 from ..support.limits import MAX_POPULATION, whole_number
-from .archive import Choice, Hall
+from .archive import Archive, Choice
 from .breeding import check_steering, with_locks
 from .charts import Canvas, Chart, draw, thinned
 from .engine import Population, Rules, Scaling, Scores, share
@@ -34,8 +34,8 @@ _CONTEST = 0.45
 _CORRECTED = 12
 # Of the children that are not tuned.
 _CROSSING = 0.3
-# Each unit of poison makes a trial seem this much costlier.
-_POISON, _MAX_POISON = 0.01, 20
+# Each earlier visit to a landmark makes a trial near it seem this much costlier.
+_SHARING, _MAX_VISITS = 0.01, 20
 _MAX_LANDMARKS = 200
 
 # Gives a genome, and the trial that it descends from.
@@ -43,7 +43,7 @@ _Maker = Callable[[Rng], tuple[Genome, Trial | None]]
 
 
 class Row(NamedTuple):
-    """Fitness is 1 / (1 + cost): of the best so far, and the mean of the hall."""
+    """Fitness is 1 / (1 + cost): of the best so far, and the mean of the archive."""
 
     generation: int
     evaluations: int
@@ -71,16 +71,16 @@ class Search:
         self.kind: Kind[Any] = get_kind(kind_name)
         self.objective, self.steering, self.seed = objective, steering, seed
         self.start, self.count = list(start), whole_number(count, "count", 1, MAX_POPULATION)
-        self.hall = Hall(objective, self.count)
+        self.archive = Archive(objective, self.count)
         self.history: list[Row] = []
         self.evaluations = 0
         self._is_tunable = isinstance(self.kind, Tunable)
         self._landmarks: list[Trial] = []
-        self._poison = np.zeros(0, np.int32)
+        self._visits = np.zeros(0, np.int32)
 
     @property
     def best(self) -> list[Genome]:
-        return [trial.genome for trial in self.hall.trials]
+        return [trial.genome for trial in self.archive.trials]
 
     def chart(self, generations: int) -> Chart:
         rows = thinned(self.history)[:, [0, 2, 3]]
@@ -109,7 +109,7 @@ class Search:
             else:
                 job = self._breed(population, members, span[0], threads)
             members = yield from stage(job, *span)
-            fitness = 1 / (1 + self.hall.costs)
+            fitness = 1 / (1 + self.archive.costs)
             self.history.append(
                 Row(generation, self.evaluations, float(fitness.max()), float(fitness.mean()))
             )
@@ -190,7 +190,7 @@ class Search:
 
         trials = yield from map_in_steps(appraise, range(len(makers)), threads, STEP_SECONDS)
         self.evaluations += len(trials)
-        yield from self.hall.admit(trials)
+        yield from self.archive.admit(trials)
         return trials
 
     def _shared_scores(self, members: Sequence[Trial], progress: float) -> Scores:
@@ -198,23 +198,23 @@ class Search:
         costs = _promise(members, progress)
         if self.objective.remembers:
             # A trial may take the place of its nearest result, but must keep clear of the rest.
-            hall = Looks([trial.look for trial in self.hall.trials])
-            rooms = [np.sort(hall.distances(trial.look))[:2][-1] for trial in members]
+            archive = Looks([trial.look for trial in self.archive.trials])
+            rooms = [np.sort(archive.distances(trial.look))[:2][-1] for trial in members]
             costs = self.objective.crowded(costs, np.array(rooms))
-            new = [trial for trial in self.hall.trials if trial not in self._landmarks]
+            new = [trial for trial in self.archive.trials if trial not in self._landmarks]
             self._landmarks = (self._landmarks + new)[-_MAX_LANDMARKS:]
-            self._poison = np.pad(self._poison, (0, len(new)))[-_MAX_LANDMARKS:]
+            self._visits = np.pad(self._visits, (0, len(new)))[-_MAX_LANDMARKS:]
         else:
-            self._landmarks, self._poison = self.hall.trials, np.zeros(self.count, np.int32)
+            self._landmarks, self._visits = self.archive.trials, np.zeros(self.count, np.int32)
         order = costs.argsort(kind="stable")
         landmarks = Looks([each.look for each in self._landmarks])
         distances = np.array([landmarks.distances(members[at].look) for at in order])
         is_near = distances.min(axis=1) < 1.5 * self.objective.spacing
         places = np.where(is_near, distances.argmin(axis=1), -1)
         _, families = np.unique([members[at].ancestor for at in order], return_inverse=True)
-        neighbors = share(_trails(places), self._poison, _MAX_POISON)
+        neighbors = share(_trails(places), self._visits, _MAX_VISITS)
         relatives = share(_trails(families), np.zeros(len(members), np.int32), len(members))
-        costs[order] *= 1 + _POISON * neighbors
+        costs[order] *= 1 + _SHARING * neighbors
         costs[order] += self.objective.rivalry * self.objective.sibling_rivalry * relatives
         return np.asarray((-costs).argsort(kind="stable").argsort() + 1.0)
 

@@ -12,18 +12,22 @@ from ..kinds.registry import get_kind
 from ..steering import Steering
 from .breeding import draw
 
-FOLDER = Path(__file__).parents[1] / "kinds" / "starters"
+
+def starters_file(kind_name: str, family: str) -> Path:
+    return Path(kinds.__file__).parent / kind_name / "starters" / f"{family}{POPULATION_SUFFIX}"
 
 
 @cache
 def _stored(kind_name: str, family: str) -> list[Genome]:
-    return load_all(FOLDER / f"{kind_name}-{family}{POPULATION_SUFFIX}")
+    return load_all(starters_file(kind_name, family))
 
 
 def starters(kind_name: str, count: int, steering: Steering) -> list[Genome]:
     """The picked ones, and after those the same random ones every time."""
     kind = get_kind(kind_name)
-    picked = [kind.dress(each, steering) for each in _stored(kind_name, steering.family)[:count]]
+    picked = [
+        kind.with_grid_style(each, steering) for each in _stored(kind_name, steering.family)[:count]
+    ]
     if len(picked) == count:
         return picked
     rng, unlocked = np.random.default_rng(0), replace(steering, locks=frozenset())

@@ -26,14 +26,14 @@ _FAINT = 0.006
 _HALF, _RINGS, _SECTORS = SIDE // 2, 8, 4
 
 
-class Texture(NamedTuple):
+class TextureStatistics(NamedTuple):
     tones: Tones
     # Both are scaled so that a distance of 1 is plain to see.
     color: Floats
     pattern: Floats
 
 
-def measure(picture: Floats, backdrop: Floats) -> Texture:
+def measure(picture: Floats, backdrop: Floats) -> TextureStatistics:
     """`picture` is display RGBA, SIDE pixels square. `backdrop` shows where it is transparent."""
     planes = np.empty((3, SIDE, SIDE), np.float32)
     shades = np.zeros((_SHADES + 1, 5))
@@ -49,7 +49,7 @@ def measure(picture: Floats, backdrop: Floats) -> Texture:
     color = [(tones.colors * _TONE_WEIGHTS).ravel(), 12 * np.array([tones.spread, *blotches])]
     pattern = [*_strokes(sums, contrast), *_spectrum(levels[1], contrast)]
     pattern.append(np.array([0.35 * math.log(contrast + 0.01)]))
-    return Texture(
+    return TextureStatistics(
         tones,
         np.concatenate(color, dtype=np.float32),
         np.concatenate([each.ravel() for each in pattern], dtype=np.float32),

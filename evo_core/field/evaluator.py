@@ -32,23 +32,25 @@ _POINTS_PER_TASK = 64 * BLOCK
 _ONE_ROW = np.zeros(1, np.float32)
 
 
-def evaluate(outputs: Sequence[Value], points: Floats, threads: int | None = None) -> Floats:
-    """Map points of shape (inputs, n) to values of shape (outputs, n), on all cores."""
-    if len(points) != outputs[0].graph.input_count:
-        raise ValueError(f"the graph takes {outputs[0].graph.input_count} coordinates a point")
-    tape = compile_tape(outputs)
-    values = np.empty((tape.outputs, 1, points.shape[1], 1), np.float32)
+def evaluate(
+    outputs: Sequence[Value], inputs: Mapping[str, Floats], threads: int | None = None
+) -> Floats:
+    """Values of shape (outputs, n), on all cores, from n values for each input but the knobs."""
+    graph, tape = outputs[0].graph, compile_tape(outputs)
+    given = {**graph.knobs, **inputs}
+    rows = np.broadcast_arrays(*(given[name] for name in graph.input_nodes))
+    values = np.empty((tape.outputs, 1, len(rows[0]), 1), np.float32)
 
     def fill(start: int) -> None:
-        part = np.ascontiguousarray(points[:, start : start + _POINTS_PER_TASK], np.float32)
+        part = np.array([row[start : start + _POINTS_PER_TASK] for row in rows], np.float32)
         _run(*tape, part, _ONE_ROW, values, 0, start)
 
-    map_at_once(fill, range(0, points.shape[1], _POINTS_PER_TASK), threads)
+    map_at_once(fill, range(0, len(rows[0]), _POINTS_PER_TASK), threads)
     return values.reshape(tape.outputs, -1)
 
 
 def run_on_points(tape: Tape, points: Floats, channels: int = 1) -> Floats:
-    """Values of shape (planes, points, channels), on this thread."""
+    """Values of shape (planes, points, channels), on this thread. Inputs are in the graph's order."""
     values = np.empty((tape.outputs // channels, 1, points.shape[1], channels), np.float32)
     _run(*tape, np.ascontiguousarray(points, np.float32), _ONE_ROW, values, 0, 0)
     return values[:, 0]

@@ -3,15 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
 
 from .operations import CODES, CONSTANT, FURTHER_RESULT, INPUT, OPERATIONS
-
-
-class Knob(NamedTuple):
-    node: int
-    default: float
 
 
 class Graph:
@@ -21,18 +14,25 @@ class Graph:
     operation with several results is followed by a `(FURTHER_RESULT, its index)` for each extra.
     """
 
-    def __init__(self, inputs: int = 2, with_knobs: bool = False) -> None:
-        self.nodes: list[tuple[int, ...]] = [(INPUT, number) for number in range(inputs)]
+    def __init__(self, inputs: Sequence[str] = ("x", "y"), with_knobs: bool = False) -> None:
+        self.nodes: list[tuple[int, ...]] = [(INPUT, number) for number in range(len(inputs))]
         self.numbers: list[float] = []
-        self.input_count = inputs
-        self.knobs: dict[str, Knob] = {}
-        # Whether it is to become live nodes.
+        # The node of each input, in the order of their numbers.
+        self.input_nodes = {name: index for index, name in enumerate(inputs)}
+        # The default of each input that is a knob. Only live nodes have any.
+        self.knobs: dict[str, float] = {}
         self.with_knobs = with_knobs
         self._known: dict[tuple[int, ...] | float, int] = {}
 
     @property
     def inputs(self) -> list[Value]:
-        return [Value(self, index) for index in range(self.input_count - len(self.knobs))]
+        """Those that it was made with."""
+        return [self.input(name) for name in self.input_nodes if name not in self.knobs]
+
+    def input(self, name: str) -> Value:
+        if name not in self.input_nodes:
+            self.input_nodes[name] = self.node((INPUT, len(self.input_nodes)))
+        return Value(self, self.input_nodes[name])
 
     def node(self, entry: tuple[int, ...]) -> int:
         index = self._known.get(entry)
@@ -53,10 +53,8 @@ class Graph:
         """A number that becomes a further input where the graph is to be live nodes."""
         if not self.with_knobs:
             return default
-        if name not in self.knobs:
-            self.knobs[name] = Knob(self.node((INPUT, self.input_count)), default)
-            self.input_count += 1
-        return Value(self, self.knobs[name].node)
+        self.knobs.setdefault(name, default)
+        return self.input(name)
 
     def table(self, numbers: Sequence[float]) -> float:
         """Keep numbers side by side. The result is the operand that stands for them."""
@@ -70,7 +68,9 @@ class Graph:
         return Value(self, self.index(term))
 
     def apply(self, name: str, *operands: Term) -> Value:
-        indices = [each.index if type(each) is Value else self.index(each) for each in operands]
+        indices = [
+            each.index if isinstance(each, Value) else self.constant(each) for each in operands
+        ]
         return Value(self, self.node((CODES[name], *indices)))
 
     def results(self, name: str, *operands: Term) -> list[Value]:
@@ -94,22 +94,40 @@ def _binary(name: str) -> Callable[[Value, Term], Value]:
     return method
 
 
-_MULTIPLY_ADD = CODES["multiply_add"]
+_ADD, _SUBTRACT, _MULTIPLY, _MULTIPLY_ADD = (
+    CODES[name] for name in ("add", "sub", "mul", "multiply_add")
+)
 
 
-@dataclass(slots=True)
 class Value:
-    """A node, with operators that add further nodes."""
+    """A node, with operators that add further nodes. `a * b + c` becomes a single one."""
 
-    graph: Graph
-    index: int
+    __slots__ = ("graph", "index")
+
+    def __init__(self, graph: Graph, index: int) -> None:
+        self.graph, self.index = graph, index
 
     def apply(self, name: str, *others: Term) -> Value:
         return self.graph.apply(name, self, *others)
 
-    __add__ = __radd__ = _binary("add")
-    __sub__ = _binary("sub")
-    __mul__ = __rmul__ = _binary("mul")
+    def __add__(self, other: Term) -> Value:
+        if type(other) is _Product:
+            return other + self
+        graph = self.graph
+        second = other.index if isinstance(other, Value) else graph.constant(other)
+        return Value(graph, graph.node((_ADD, self.index, second)))
+
+    def __mul__(self, other: Term) -> Value:
+        return _Product(self, other)
+
+    def __sub__(self, other: Term) -> Value:
+        if type(other) is _Product and not isinstance(other.factor, Value):
+            return Value(self.graph, other.first) * -other.factor + self
+        graph = self.graph
+        second = other.index if isinstance(other, Value) else graph.constant(other)
+        return Value(graph, graph.node((_SUBTRACT, self.index, second)))
+
+    __radd__, __rmul__ = __add__, __mul__
     __truediv__ = _binary("div")
     min = _binary("min")
     max = _binary("max")
@@ -124,12 +142,6 @@ class Value:
     def __abs__(self) -> Value:
         return self.graph.apply("abs", self)
 
-    def multiply_add(self, factor: Term, addend: Term) -> Value:
-        graph = self.graph
-        return Value(
-            graph, graph.node((_MULTIPLY_ADD, self.index, graph.index(factor), graph.index(addend)))
-        )
-
     def clamp(self) -> Value:
         return self.graph.apply("clamp", self)
 
@@ -143,22 +155,49 @@ class Value:
         return self.graph.apply("sqrt", self)
 
     def hypot(self, other: Value) -> Value:
-        return self.multiply_add(self, other * other).sqrt()
+        return (self * self + other * other).sqrt()
 
     def between(self, low: float, high: float) -> Value:
         """0 at `low` and 1 at `high`, which may be the smaller, and level beyond them."""
-        return self.multiply_add(1 / (high - low), low / (low - high)).clamp()
+        return (self * (1 / (high - low)) + low / (low - high)).clamp()
 
     def smoothstep(self, low: float, high: float) -> Value:
         share = self.between(low, high)
-        return share * share * share.multiply_add(-2.0, 3.0)
+        return share * share * (3.0 - share * 2.0)
 
     def mix(self, at_zero: Term, at_one: Term) -> Value:
-        return self.multiply_add(at_one - at_zero, at_zero)
+        return self * (at_one - at_zero) + at_zero
 
     def choose(self, if_zero: Term, if_one: Term) -> Value:
         """As `mix` for a switch that is 0 or 1, but exact."""
-        return self.multiply_add(if_one, (1.0 - self) * if_zero)
+        return self * if_one + (1.0 - self) * if_zero
+
+
+class _Product(Value):
+    """It gets a node of its own only when something other than a sum reads it."""
+
+    __slots__ = ("factor", "first")
+
+    def __init__(self, value: Value, factor: Term) -> None:
+        self.graph, self.factor = value.graph, factor
+        self.first = value.index
+
+    @property
+    def index(self) -> int:  # type: ignore[override]
+        graph, factor = self.graph, self.factor
+        second = factor.index if isinstance(factor, Value) else graph.constant(factor)
+        return graph.node((_MULTIPLY, self.first, second))
+
+    def __add__(self, other: Term) -> Value:
+        graph, factor = self.graph, self.factor
+        second = factor.index if isinstance(factor, Value) else graph.constant(factor)
+        third = other.index if isinstance(other, Value) else graph.constant(other)
+        return Value(graph, graph.node((_MULTIPLY_ADD, self.first, second, third)))
+
+    __radd__ = __add__
+
+    def __sub__(self, other: Term) -> Value:
+        return super().__sub__(other) if isinstance(other, Value) else self + -other
 
 
 Term = Value | float

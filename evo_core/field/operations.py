@@ -13,7 +13,7 @@ from .cpu.lanes import Lanes
 
 
 @dataclass(frozen=True)
-class Node:
+class BlenderNode:
     """The Blender node that computes the same values."""
 
     idname: str
@@ -32,7 +32,7 @@ class Operation:
     name: str
     arity: int
     kernel: Callable[..., Any]
-    node: Node | None
+    node: BlenderNode | None
     results: int = 1
     # Whether the last operand stands for one of the graph's tables.
     reads_table: bool = False
@@ -46,20 +46,22 @@ def _math(
     name: str, arity: int, kernel: Callable[..., Lanes], mode: str, short: bool = True
 ) -> Operation:
     return Operation(
-        name, arity, kernel, Node("ShaderNodeMath", (("operation", mode),)), short=short
+        name, arity, kernel, BlenderNode("ShaderNodeMath", (("operation", mode),)), short=short
     )
 
 
-def _voronoi(feature: str, *outputs: tuple[str, int]) -> Node:
+def _voronoi(feature: str, *outputs: tuple[str, int]) -> BlenderNode:
     inputs = ("Vector", "Randomness")
-    return Node("ShaderNodeTexVoronoi", (("feature", feature),), inputs, _UNSCALED, outputs, (5, 0))
+    return BlenderNode(
+        "ShaderNodeTexVoronoi", (("feature", feature),), inputs, _UNSCALED, outputs, (5, 0)
+    )
 
 
 _UNSCALED = (("Scale", 1.0),)
-_NATURAL_LOGARITHM = Node(
+_NATURAL_LOGARITHM = BlenderNode(
     "ShaderNodeMath", (("operation", "LOGARITHM"),), fixed_inputs=((1, math.e),)
 )
-_NOISE = Node(
+_NOISE = BlenderNode(
     "ShaderNodeTexNoise", (("normalize", False),), ("Vector", "Detail", "Roughness"), _UNSCALED
 )
 
@@ -86,12 +88,12 @@ OPERATIONS = (
     _math("mod", 2, elementary.floored_modulo, "FLOORED_MODULO", short=False),
     _math("sign", 1, elementary.sign, "SIGN", short=False),
     Operation("log", 1, elementary.logarithm, _NATURAL_LOGARITHM),
-    Operation("clamp", 1, Lanes.clamp, Node("ShaderNodeClamp"), short=True),
+    Operation("clamp", 1, Lanes.clamp, BlenderNode("ShaderNodeClamp"), short=True),
     Operation(
         "ramp",
         2,
         elementary.ramp,
-        Node("ShaderNodeValToRGB", outputs=((0, 3),)),
+        BlenderNode("ShaderNodeValToRGB", outputs=((0, 3),)),
         3,
         reads_table=True,
     ),
@@ -99,7 +101,7 @@ OPERATIONS = (
         "white_noise",
         3,
         solid_textures.white_noise,
-        Node("ShaderNodeTexWhiteNoise", inputs=("Vector",)),
+        BlenderNode("ShaderNodeTexWhiteNoise", inputs=("Vector",)),
     ),
     Operation("noise", 5, solid_textures.noise, _NOISE),
     Operation(

@@ -25,7 +25,8 @@ class Schedule:
     # Depth first, which keeps few values alive at once.
     steps: list[Step]
     constants: dict[int, float]
-    inputs: set[int]
+    # The node of each input that it reads.
+    inputs: dict[str, int]
     outputs: list[int]
 
     def last_uses(self) -> dict[int, int]:
@@ -67,12 +68,14 @@ def schedule(outputs: Sequence[Value]) -> Schedule:
             elif code == INPUT:
                 inputs.add(index)
             else:
-                waiting += [(index, True)] * (code != FURTHER_RESULT)
+                if code != FURTHER_RESULT:
+                    waiting.append((index, True))
                 waiting += [(each, False) for each in sorted(operands, key=depths.__getitem__)]
 
     folded = {}
     if constants:
-        anywhere = np.zeros((graph.input_count, 1), np.float32)
+        anywhere = dict.fromkeys(graph.input_nodes, np.zeros(1, np.float32))
         values = evaluate([Value(graph, index) for index in constants], anywhere, 1)
         folded = dict(zip(constants, values[:, 0].tolist(), strict=True))
-    return Schedule(graph, steps, folded, inputs, [output.index for output in outputs])
+    named = {name: node for name, node in graph.input_nodes.items() if node in inputs}
+    return Schedule(graph, steps, folded, named, [output.index for output in outputs])

@@ -18,7 +18,7 @@ def seamless(
     """The middle stays as it is. Values are blended before they are colored, so lines join up."""
 
     def copies(axis: Value, half: float) -> tuple[Value, Value, Value]:
-        here = (axis.multiply_add(0.5 / half, 0.5).fract() - 0.5) * (2 * half)
+        here = ((axis * (0.5 / half) + 0.5).fract() - 0.5) * (2 * half)
         beyond = here + here.below(0.0).mix(-2 * half, 2 * half)
         reach = 2 * half * _MARGIN
         return here, beyond, abs(here).smoothstep(half - reach, half + reach)

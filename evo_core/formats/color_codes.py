@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from ..color import palettes
 from ..color.srgb import LUMINANCE
-from ..steering import Palette
 from ..support.errors import InputError
 from ..support.limits import MAX_STOPS
+from ..support.rgb import Palette
 
 _EXAMPLES = "#2b0a3d or rgb(255, 128, 100)"
 # Blender's own color picker adds two digits of alpha.

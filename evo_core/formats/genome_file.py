@@ -10,7 +10,6 @@ from ..kinds.art import formula
 from ..kinds.art.kind import Art
 from ..kinds.base import Genome
 from ..kinds.cppn import picbreeder
-from ..kinds.registry import get_kind
 from ..support import fields, png_text
 from ..support.errors import InputError, blame
 from ..support.files import PathLike, prepare_folder, typed_path
@@ -83,12 +82,12 @@ def stem(path: PathLike) -> str:
 
 def _header(genomes: Sequence[Genome]) -> dict[str, Any]:
     """The oldest format that serves, so that a genome keeps its text, and with that its name."""
-    version = max(get_kind(genome.kind).file_format(genome) for genome in genomes)
+    version = max(get_stored_kind(genome.kind).file_format(genome) for genome in genomes)
     return {"format": version, "kind": genomes[0].kind}
 
 
 def _data(genome: Genome) -> dict[str, Any]:
-    return get_kind(genome.kind).to_data(genome)
+    return get_stored_kind(genome.kind).to_data(genome)
 
 
 def _compact(document: dict[str, Any]) -> str:
@@ -140,10 +139,16 @@ def _loads_all(text: str | bytes) -> list[Genome]:
         )
     if version < 1:
         raise InputError(f"there is no format {version}")
-    kind = get_kind(fields.plain(fields.field(document, "kind", str)))
+    kind = get_stored_kind(fields.plain(fields.field(document, "kind", str)))
     if "population" not in document:
         return [kind.from_data(fields.field(document, "genome", dict))]
     members = fields.field(document, "population", list)
     if not 1 <= len(members) <= MAX_POPULATION:
         raise InputError(f"a population has 1 to {MAX_POPULATION} genomes, not {len(members):,}")
     return [kind.from_data(fields.typed(member, "genome", dict)) for member in members]
+
+
+def load_fit(path: Path) -> Shapes:
+    genome = load(path)
+    with blame(path):
+        return as_fit(genome)

@@ -29,13 +29,16 @@ class Mesh:
             return np.asarray(np.abs(first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0]) / 2)
         return np.asarray(np.linalg.norm(np.cross(first, second), axis=1) / 2)
 
-    def scattered(self, count: int) -> Floats:
-        """A graph's inputs at points that are spread evenly over the surface."""
+    def scattered(self, count: int) -> tuple[Floats, Floats]:
+        """The vectors and normals at points that are spread evenly over the surface."""
         totals = np.cumsum(self.areas(), dtype=np.float64)
         order = np.arange(count) + 0.5
         chosen = np.searchsorted(totals, order / count * totals[-1]).clip(0, len(totals) - 1)
-        root, turn = np.sqrt(order * 0.75487767 % 1), order * 0.56984029 % 1
+        square, turn = r2_points(order)
+        root = np.sqrt(square)
         weights = np.array([1 - root, root * (1 - turn), root * turn], np.float32)
         corners = self.triangles[chosen]
-        inputs = np.concatenate([self.vectors[corners], self.normals[corners]], axis=2)
-        return np.asarray(np.einsum("kn,nki->in", weights, inputs))
+        vectors, normals = (
+            np.einsum("kn,nki->ni", weights, each[corners]) for each in (self.vectors, self.normals)
+        )
+        return vectors, normals

@@ -8,24 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..catalog.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
 from ..support.arrays import Floats, Ints
-from ..support.limits import whole_number
 
 Array = NDArray[Any]
 
 
-@dataclass(frozen=True)
-class Detail:
-    triangles: int = DEFAULT_TRIANGLES
-    # The least that still shows what it is, for scattering or for the distance.
-    low_poly: bool = False
-
-    def __post_init__(self) -> None:
-        whole_number(self.triangles, "triangles", MIN_TRIANGLES, MAX_TRIANGLES)
-
-
-class Finish(NamedTuple):
+class SlotMaterial(NamedTuple):
     """A material. One that is textured takes all that it can from the model's maps."""
 
     name: str
@@ -41,14 +29,14 @@ class Model:
     """In meters, with z up and the front toward -y."""
 
     points: Floats
-    # For each face: 3 or 4, and its finish.
+    # For each face: 3 or 4, and its material.
     sizes: Ints
     slots: Ints
     # For each corner of each face in turn.
     corners: Ints
     uvs: Floats
     normals: Floats
-    finishes: tuple[Finish, ...]
+    materials: tuple[SlotMaterial, ...]
 
     @cached_property
     def starts(self) -> Ints:
@@ -74,7 +62,7 @@ class Patch(NamedTuple):
     uvs: Array
 
 
-def smooth_model(patches: Sequence[Patch], finish: Finish) -> Model:
+def smooth_model(patches: Sequence[Patch], material: SlotMaterial) -> Model:
     """Points that coincide are joined, which closes tubes and seams."""
     positions, uvs, quads, count = [], [], [], 0
     for points, coordinates in patches:
@@ -102,7 +90,7 @@ def smooth_model(patches: Sequence[Patch], finish: Finish) -> Model:
         faces[kept].astype(np.int32),
         np.concatenate(uvs)[loose[kept]].astype(np.float32),
         unit(sums)[faces[kept]].astype(np.float32),
-        (finish,),
+        (material,),
     )
 
 

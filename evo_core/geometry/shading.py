@@ -11,10 +11,12 @@ from ..support.arrays import Floats, Ints
 from ..support.jit import kernel
 from ..support.limits import MAX_SAMPLES, whole_number
 from ..surface import lighting
-from .model import Array, Finish, Model, rotation, unit
+from .model import Array, Model, SlotMaterial, rotation, unit
 from .raster import EMPTY, nearest
 
 _MARGIN = 0.94
+# The columns that follow a material's color, in the kernel's table.
+_ROUGHNESS, _METALLIC, _GLOW, _TEXTURED = range(3, 7)
 _SAMPLES_PER_BAND = 1 << 18
 _BACKDROP = np.array([[0.075, 0.085, 0.105], [0.19, 0.205, 0.235]], np.float32)
 _AROUND = np.array(
@@ -50,7 +52,7 @@ def silhouette(model: Model, camera: Camera, side: int) -> Array:
     return np.asarray(nearest(points, model.corners[model.triangles], side, side)[0] != EMPTY)
 
 
-def portrait(
+def shaded_view(
     model: Model,
     texture: Floats,
     camera: Camera,
@@ -60,7 +62,7 @@ def portrait(
     repeats: bool = False,
     is_closed: bool = False,
 ) -> Job[Floats]:
-    """`texture` is display RGB, of 2 x 2 or more. Textured finishes multiply it by their color."""
+    """`texture` is display RGB, of 2 x 2 or more. Textured materials multiply it by their color."""
     fine = (
         math.isqrt((4 if samples is None else whole_number(samples, "samples", 1, MAX_SAMPLES)) - 1)
         + 1
@@ -78,7 +80,7 @@ def portrait(
     lit, near = in_frame(seen @ to_light, side, side), in_frame(seen, side, side)
     depths = np.stack([nearest(each, faces, side, side, is_closed)[1] for each in (lit, near)])
     attributes = np.hstack([lit, near])
-    finishes = np.array([_as_numbers(each) for each in model.finishes], np.float32)
+    materials = np.array([_as_numbers(each) for each in model.materials], np.float32)
     texture = np.ascontiguousarray(texture)
     picture = np.ones((height, width, 4), np.float32)
     rows = max(_SAMPLES_PER_BAND // (width * fine * fine), 8)
@@ -89,10 +91,10 @@ def portrait(
         owners, _ = nearest(points, faces, width * fine, len(band) * fine, is_closed)
         covered = np.empty((owners.size, 3), np.int32)
         covered = covered[: _list_fragments(owners, fine, covered)]
-        inputs = np.empty((lighting.SHADER_INPUTS, len(covered)), np.float32)
+        inputs = np.empty((len(lighting.SHADER_INPUTS), len(covered)), np.float32)
         _gather(
             covered, owners, points, faces, model.triangles, slots, normals, model.uvs, attributes,
-            finishes, texture, repeats, depths, _AROUND, inputs,
+            materials, texture, repeats, depths, _AROUND, inputs,
         )  # fmt: skip
         _compose(covered, lighting.shade(inputs), fine, top, height, _BACKDROP, band)
 
@@ -100,9 +102,9 @@ def portrait(
     return picture
 
 
-def _as_numbers(finish: Finish) -> list[float]:
-    shown = encode_srgb(np.array(finish.color, np.float32))
-    return [*shown, finish.roughness, finish.metallic, min(finish.glow, 1), finish.textured]
+def _as_numbers(material: SlotMaterial) -> list[float]:
+    shown = encode_srgb(np.array(material.color, np.float32))
+    return [*shown, material.roughness, material.metallic, min(material.glow, 1), material.textured]
 
 
 @kernel
@@ -135,7 +137,7 @@ def _depth_at(depths: Floats, which: int, x: float, y: float) -> float:
 @kernel
 def _gather(
     covered: Ints, owners: Ints, points: Floats, faces: Ints, triangles: Ints, slots: Ints,
-    normals: Floats, uvs: Floats, attributes: Floats, finishes: Floats, texture: Floats,
+    normals: Floats, uvs: Floats, attributes: Floats, materials: Floats, texture: Floats,
     repeats: bool, depths: Floats, around: Floats, inputs: Floats,
 ) -> None:  # fmt: skip
     """The shader's inputs for each fragment."""
@@ -160,7 +162,8 @@ def _gather(
         # The back of a petal or of cloth is lit as its front would be.
         half = math.copysign(0.5, -area) / math.sqrt(x * x + y * y + z * z + 1e-12)
         x, y, z = x * half, y * half, z * half
-        inputs[6, at], inputs[7, at], inputs[8, at] = 0.5 + x, 0.5 + y, 0.5 + z
+        for k, axis in enumerate((x, y, z)):
+            inputs[lighting.NORMAL + k, at] = 0.5 + axis
 
         u = uvs[a, 0] * (1 - s - t) + uvs[b, 0] * s + uvs[c, 0] * t
         v = 1 - (uvs[a, 1] * (1 - s - t) + uvs[b, 1] * s + uvs[c, 1] * t)
@@ -170,11 +173,12 @@ def _gather(
         i, j = int(v), int(u)
         slot = slots[triangle]
         for k in range(3):
-            tint = finishes[slot, k]
+            tint = materials[slot, k]
             upper = texture[i, j, k] * (j + 1 - u) + texture[i, j + 1, k] * (u - j)
             lower = texture[i + 1, j, k] * (j + 1 - u) + texture[i + 1, j + 1, k] * (u - j)
-            inputs[k, at] = tint * (upper + (lower - upper) * (v - i) if finishes[slot, 6] else 1)
-            inputs[3 + k, at] = tint * finishes[slot, 5]
+            texel = upper + (lower - upper) * (v - i) if materials[slot, _TEXTURED] else 1
+            inputs[lighting.COLOR + k, at] = tint * texel
+            inputs[lighting.EMISSION + k, at] = tint * materials[slot, _GLOW]
 
         light = buried = 0.0
         reach, blur = 0.028 * side, 0.004 * side
@@ -186,10 +190,11 @@ def _gather(
             above = _depth_at(depths, 1, here[3] + dx * reach, here[4] + dy * reach) - here[5]
             rise = 2 * ((dx * x - dy * y) * reach + max(above, -1e9) * z) / reach - 0.12
             buried += min(max(rise * 1.5, 0.0), 1.0) if above < 4 * reach else 0.0
-        inputs[9, at] = inputs[10, at] = 0
-        inputs[11, at], inputs[12, at] = finishes[slot, 3], finishes[slot, 4]
-        inputs[13, at] = max(1 - 1.3 * buried / len(around), 0.15)
-        inputs[14, at] = 0.12 + 0.88 * light / len(around)
+        inputs[lighting.VIEW_X, at] = inputs[lighting.VIEW_Y, at] = 0
+        inputs[lighting.ROUGHNESS, at] = materials[slot, _ROUGHNESS]
+        inputs[lighting.METALLIC, at] = materials[slot, _METALLIC]
+        inputs[lighting.OCCLUSION, at] = max(1 - 1.3 * buried / len(around), 0.15)
+        inputs[lighting.UNSHADOWED, at] = 0.12 + 0.88 * light / len(around)
 
 
 @kernel

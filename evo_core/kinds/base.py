@@ -44,11 +44,48 @@ class Look:
         return apart / (float(np.hypot(self.contrast, other.contrast)) + 1e-6)
 
 
-class Kind(ABC, Generic[G]):
-    # Views that are written beside its picture.
+class MapSet(NamedTuple):
+    """The maps that are written for a genome."""
+
+    names: Sequence[str] = ()
+    size: tuple[int, int] = (0, 0)
+    # Takes the number of threads.
+    strips: Callable[[int | None], Iterable[Job[pbr.Maps]]] = lambda threads: ()
+
+
+class StoredKind(ABC, Generic[G]):
+    """What every genome has: a file and a picture."""
+
+    # Views that are written beside its picture, and the suffixes of its model's files.
     exported_views: tuple[str, ...] = ()
+    model_suffixes: tuple[str, ...] = ()
     # Whether its picture is `views.lit`, and so can be shaded from its maps as they are written.
     is_swatch = False
+
+    @abstractmethod
+    def to_data(self, genome: G) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def from_data(self, data: dict[str, Any]) -> G:
+        """Check everything, and raise InputError on the first fault."""
+
+    def file_format(self, genome: G) -> int:
+        """The oldest format of genome file that can hold it."""
+        return 1
+
+    @abstractmethod
+    def show(self, genome: G, view: View, samples: int | None, threads: int | None) -> Job[Floats]:
+        """Display RGBA, with row 0 on top."""
+
+    @abstractmethod
+    def map_set(self, genome: G, output: Output) -> MapSet: ...
+
+    def model(self, genome: G, detail: Detail) -> Model:
+        raise InputError(f"a genome of kind {genome.kind} is a pattern, and has no model")
+
+
+class Kind(StoredKind[G]):
+    """What the grid can breed, and what can lie on a model."""
 
     @abstractmethod
     def random(self, rng: Rng, steering: Steering) -> G: ...
@@ -102,20 +139,20 @@ class Kind(ABC, Generic[G]):
     def physical_size(self, genome: G) -> tuple[float | None, float]:
         """Its width in meters, or None if it fits any; and its relief, in widths."""
 
-    @abstractmethod
-    def to_data(self, genome: G) -> dict[str, Any]: ...
+    def map_set(self, genome: G, output: Output) -> MapSet:
+        """Without a preset, a base color alone is left out: it would only repeat the picture."""
+        names = self.map_names(genome)
+        if output.preset is None and len(names) == 1:
+            return MapSet()
 
-    @abstractmethod
-    def from_data(self, data: dict[str, Any]) -> G:
-        """Check everything, and raise InputError on the first fault."""
+        def strips(threads: int | None) -> Iterable[Job[pbr.Maps]]:
+            return pbr.strips(self.sheet(genome, *output.size), output.samples, threads)
 
-    def file_format(self, genome: G) -> int:
-        """The oldest format of genome file that can hold it."""
-        return 1
+        return MapSet(names, output.size, strips)
 
     def warm_up(self, genome: G) -> None:
         """Compile the kernels that its picture does not need."""
 
-    def dress(self, genome: G, steering: Steering) -> G:
+    def with_grid_style(self, genome: G, steering: Steering) -> G:
         """Give a starter the settings that a whole grid shares."""
         return genome

@@ -4,12 +4,12 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from ..catalog.output import Detail
 from ..field.graph import Graph, Value
 from ..field.sampling import Frame
-from ..geometry.model import Detail, Model
+from ..geometry.model import Model
 from ..jobs import Job, finish
 from ..support.arrays import Floats
-from ..support.errors import InputError
 from ..surface import pbr
 from ..surface.views import View
 from .base import G, Kind
@@ -18,7 +18,8 @@ from .registry import get_kind
 
 class ModelKind(Kind[G]):
     # The views that show the model.
-    portrait_views: tuple[str, ...] = ("picture", "ball")
+    model_views: tuple[str, ...] = ("picture", "ball")
+    model_suffixes = (".glb",)
     model_map_names: Sequence[str] = ("basecolor",)
     # Whether no face can be seen from behind.
     is_closed = False
@@ -33,19 +34,19 @@ class ModelKind(Kind[G]):
         """For the model's UVs, strip by strip."""
 
     @abstractmethod
-    def portrait(
+    def model_view(
         self, genome: G, view: View, samples: int | None, threads: int | None
     ) -> Job[Floats]: ...
 
     def show(self, genome: G, view: View, samples: int | None, threads: int | None) -> Job[Floats]:
-        if view.name in self.portrait_views:
-            return self.portrait(genome, view, samples, threads)
+        if view.name in self.model_views:
+            return self.model_view(genome, view, samples, threads)
         return super().show(genome, view, samples, threads)
 
     def picture(
         self, genome: G, width: int, height: int, samples: int | None, threads: int | None
     ) -> Job[Floats]:
-        return self.portrait(genome, View("picture", width, height), samples, threads)
+        return self.model_view(genome, View("picture", width, height), samples, threads)
 
     def sheet(self, genome: G, width: int, height: int) -> pbr.Sheet:
         """The flat pattern, centered."""
@@ -57,6 +58,15 @@ class ModelKind(Kind[G]):
             lambda pixel: self.flat(genome, u, v, pixel), frame, relief, width == height
         )
 
+    def map_set(self, genome: G, output: Output) -> MapSet:
+        """They are in its GLB file, and lie beside that too only if a preset is asked for."""
+        size = (output.texture_size, output.texture_size)
+
+        def strips(threads: int | None) -> Iterator[Job[pbr.Maps]]:
+            return self.model_maps(genome, self.model(genome, output.detail), size, threads)
+
+        return MapSet(self.model_map_names if output.preset else (), size, strips)
+
     def warm_up(self, genome: G) -> None:
         for strip in self.model_maps(genome, self.model(genome, Detail(low_poly=True)), (8, 8), 1):
             finish(strip)
@@ -67,8 +77,7 @@ class ModelKind(Kind[G]):
 
 def get_model_kind(name: str) -> ModelKind[Any]:
     kind = get_kind(name)
-    if not isinstance(kind, ModelKind):
-        raise InputError(f"a genome of kind {name} is a pattern, and has no model")
+    assert isinstance(kind, ModelKind)
     return kind
 
 

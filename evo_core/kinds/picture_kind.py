@@ -47,8 +47,7 @@ def framed(genome: Picture, frame: Frame, graph: Graph | None = None) -> Sequenc
 def _probe_points(side: int = 32) -> Floats:
     """A jittered grid, then the same points moved by one thumbnail pixel in all directions."""
     order = np.arange(side * side)
-    jitter = np.array([order * 0.7548777 % 1, order * 0.5698403 % 1])
-    points = (np.array([order % side, order // side]) + jitter) * (2 / side) - 1
+    points = (np.array([order % side, order // side]) + r2_points(order)) * (2 / side) - 1
     nudges = np.array([np.cos(order * 2.39996), np.sin(order * 2.39996)]) * (2 / 256)
     return np.hstack([points, points + nudges]).astype(np.float32)
 
@@ -101,10 +100,10 @@ class PictureKind(Kind[P]):
 
     def flat(self, genome: P, u: Value, v: Value, pixel: float) -> pbr.Channels:
         if genome.is_seamless:
-            x, y = (axis.multiply_add(2.0, -1.0) for axis in (u, v))
+            x, y = (axis * 2.0 - 1.0 for axis in (u, v))
             return genome.channels(seamless(genome.values, x, y, 1.0, 1.0))
         # Mirrored beyond its square, as its image is.
-        x, y = (abs((axis * 0.5).fract() - 0.5).multiply_add(-4.0, 1.0) for axis in (u, v))
+        x, y = (1.0 - abs((axis * 0.5).fract() - 0.5) * 4.0 for axis in (u, v))
         return genome.channels(genome.values(x, y))
 
     def map_names(self, genome: P) -> Sequence[str]:

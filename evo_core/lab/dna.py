@@ -6,32 +6,32 @@ from numpy.typing import NDArray
 from ..evolution.engine import Scores, everyone
 from ..support.arrays import Ints
 from ..support.jit import kernel
-from ..support.splitmix import Dice, below, deal, rounded, uniform
+from ..support.splitmix import RngState, below, rounded, shuffle_front, uniform
 
-Bits = NDArray[np.uint8]
+Dna = NDArray[np.uint8]
 
 WEIGHTED, UNWEIGHTED, GRAY = range(3)
 
 
 @kernel
-def founders(dice: Dice, count: int, length: int, fill: int) -> Bits:
+def founders(rng: RngState, count: int, length: int, fill: int) -> Dna:
     """All 0, all 1, or random if `fill` is -1."""
     dna = np.empty((count, length), np.uint8)
     for member in range(count):
         for bit in range(length):
-            dna[member, bit] = below(dice, 2) if fill < 0 else fill
+            dna[member, bit] = below(rng, 2) if fill < 0 else fill
     return dna
 
 
 @kernel
-def children(dice: Dice, dna: Bits, parents: Ints, cuts: int, per_mille: float, bias: int) -> Bits:
+def children(rng: RngState, dna: Dna, parents: Ints, cuts: int, per_mille: float, bias: int) -> Dna:
     """A mutation flips its bit or, if `bias` is a percentage, writes 0 that often and else 1."""
     length = dna.shape[1]
     born = np.empty((len(parents), length), np.uint8)
     gaps, cuts = everyone(length - 1), min(cuts, length - 1)
     ends = np.empty(cuts + 1, np.int32)
     for child in range(len(parents)):
-        deal(dice, gaps, cuts)
+        shuffle_front(rng, gaps, cuts)
         for cut in range(cuts + 1):  # An insertion sort: there are few.
             end, at = gaps[cut] + 1 if cut < cuts else length, cut
             while at and ends[at - 1] > end:
@@ -44,14 +44,14 @@ def children(dice: Dice, dna: Bits, parents: Ints, cuts: int, per_mille: float, 
             for bit in range(len(target)):
                 target[bit] = source[bit]
             start = ends[cut]
-        for _ in range(rounded(dice, length * per_mille / 1000)):
-            bit = below(dice, length)
-            born[child, bit] = 1 - born[child, bit] if bias < 0 else uniform(dice) * 100 >= bias
+        for _ in range(rounded(rng, length * per_mille / 1000)):
+            bit = below(rng, length)
+            born[child, bit] = 1 - born[child, bit] if bias < 0 else uniform(rng) * 100 >= bias
     return born
 
 
 @kernel
-def gene_values(dna: Bits, genes: int, coding: int) -> Scores:
+def gene_values(dna: Dna, genes: int, coding: int) -> Scores:
     """From 0 to 100, for genes of equal length. One row for each individual."""
     length = dna.shape[1] // genes
     values = np.empty((len(dna), genes))
@@ -72,7 +72,7 @@ def gene_values(dna: Bits, genes: int, coding: int) -> Scores:
 
 
 @kernel
-def survivors(elders: Bits, newborn: Bits, kept: Ints) -> Bits:
+def survivors(elders: Dna, newborn: Dna, kept: Ints) -> Dna:
     """Rows of the two, as if they were one array."""
     dna = np.empty((len(kept), elders.shape[1]), np.uint8)
     for row in range(len(kept)):

@@ -5,8 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
-from ..steering import require_choice
-from ..support.errors import InputError, blame
+from ..support.errors import InputError, blame, require_choice
 from ..support.files import PathLike
 from . import parameters
 from .presets import Setup, preset

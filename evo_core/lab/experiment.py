@@ -19,7 +19,7 @@ class Experiment:
         self.scenario = scenario = scenarios.BY_NAME[setup.scenario](setup)
         self.population = population = Population(_rules(setup), setup.whole("RandomSeed"))
         length = len(scenario.genes) * scenario.gene_length
-        self.dna = dna.founders(population.dice, len(population), length, setup.whole("DNAFill"))
+        self.dna = dna.founders(population.rng, len(population), length, setup.whole("DNAFill"))
         scenario.live(population, self.dna)
         self.columns = ("year", "best", "mean", *scenario.genes, *scenario.feats)
         # A row for the founders, and one for the survivors of each year.
@@ -34,7 +34,7 @@ class Experiment:
         population, values = self.population, self.setup.values
         parents = population.breed()
         newborn = dna.children(
-            population.dice, self.dna, parents,
+            population.rng, self.dna, parents,
             int(values["NbCrossover"]), values["MutationRate"], int(values["MutationBias"]),
         )  # fmt: skip
         self.scenario.live(population, newborn)

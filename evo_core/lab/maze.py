@@ -4,8 +4,8 @@ import numpy as np
 
 from ..support.arrays import Ints
 from ..support.jit import kernel
-from ..support.splitmix import Dice, below
-from .dna import Bits
+from ..support.splitmix import RngState, below
+from .dna import Dna
 
 PLAN = """\
 +--+--+--+--+--+--+--+--+--+--+
@@ -52,7 +52,7 @@ NEIGHBORS = np.array(
 
 
 @kernel
-def walk(dice: Dice, dna: Bits, neighbors: Ints, steps: int) -> tuple[Ints, Ints, Ints]:
+def walk(rng: RngState, dna: Dna, neighbors: Ints, steps: int) -> tuple[Ints, Ints, Ints]:
     """Each robot's cell after every move, how many walls it hit, and how often it turned back."""
     trails = np.empty((len(dna), steps), np.int32)
     walls, u_turns = np.zeros(len(dna), np.int32), np.zeros(len(dna), np.int32)
@@ -63,7 +63,7 @@ def walk(dice: Dice, dna: Bits, neighbors: Ints, steps: int) -> tuple[Ints, Ints
                 ahead = neighbors[cell, 2 * dna[robot, 2 * cell] + dna[robot, 2 * cell + 1]]
                 if ahead == WALL:
                     walls[robot] += 1
-                    ahead = neighbors[cell, below(dice, 4)]
+                    ahead = neighbors[cell, below(rng, 4)]
                 if ahead != WALL:
                     u_turns[robot] += ahead == before
                     cell, before = ahead, cell

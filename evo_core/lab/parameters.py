@@ -113,7 +113,9 @@ def checked(name: str, given: str | float) -> float:
     is_whole = isinstance(parameter.typical, int)
     value = float(text) if _NUMBER.fullmatch(text) else None
     if value is None or not parameter.low <= value <= parameter.high or (is_whole and value % 1):
-        wanted = f"a {'whole ' * is_whole}number from {parameter.low} to {parameter.high}"
+        wanted = (
+            f"a {'whole number' if is_whole else 'number'} from {parameter.low} to {parameter.high}"
+        )
         if words:
             wanted += f" ({', '.join(parameter.words)})"
         raise InputError(f"{name} must be {wanted}, not {str(given)[:40]!r}")

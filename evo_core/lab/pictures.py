@@ -60,8 +60,8 @@ def _maze(experiment: Experiment, scenario: Labyrinth, canvas: Canvas) -> Floats
     def center(cell: int) -> tuple[float, float]:
         return left + (cell % maze.SIDE + 0.5) * side, top + (cell // maze.SIDE + 0.5) * side
 
-    strongest = max(int(scenario.poison.max()), 1)
-    for cell, amount in enumerate(scenario.poison.tolist()):
+    strongest = max(int(scenario.pheromone.max()), 1)
+    for cell, amount in enumerate(scenario.pheromone.tolist()):
         x, y = center(cell)
         color = _mixed(charts.PAPER, _PHEROMONE, (amount / strongest) ** 0.6)
         canvas.box(x - side / 2, y - side / 2, x + side / 2, y + side / 2, color)

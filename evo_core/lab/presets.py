@@ -2,8 +2,7 @@
 
 from typing import NamedTuple
 
-from ..steering import require_choice
-from ..support.errors import InputError
+from ..support.errors import InputError, require_choice
 from .parameters import PARAMETERS, Values, checked, known_name, names_in
 
 # PopulationSize times the bits, or a robot's moves, that each individual carries.
@@ -54,18 +53,18 @@ class Setup(NamedTuple):
                 raise InputError(f"PopulationSize times {name} may be at most {MAX_CELLS:,}")
 
 
-class Preset(NamedTuple):
+class LabPreset(NamedTuple):
     label: str
     description: str
     scenario: str
     changes: Values
 
     def but(self, label: str, description: str, **changes: float) -> "Preset":
-        return Preset(label, description, self.scenario, {**self.changes, **changes})
+        return LabPreset(label, description, self.scenario, {**self.changes, **changes})
 
 
-def _typical(label: str, description: str, scenario: str, **changes: float) -> Preset:
-    return Preset(label, description, scenario, changes)
+def _typical(label: str, description: str, scenario: str, **changes: float) -> LabPreset:
+    return LabPreset(label, description, scenario, changes)
 
 
 _SUM = _typical("SumBits", "Maximize the number of ones", "sumbits")

@@ -85,7 +85,7 @@ class Baker:
     def __init__(
         self,
         genome: Genome,
-        projection: str,
+        projection: Projection,
         surface: Unwrapped,
         size: tuple[int, int],
         relief: float,
@@ -98,12 +98,13 @@ class Baker:
         self.tiles, self.surface, self.size, self.relief = tiles, surface, size, relief
         pixels = float(mesh.areas(surface.uvs).sum()) * size[0] * size[1]
         pixel = math.sqrt(float(mesh.areas(mesh.vectors).sum()) / max(pixels, 1.0))
-        self.tape = compile_tape(pbr.plane_outputs(project(genome, projection, pixel)))
+        outputs = pbr.plane_outputs(project(genome, projection, pixel))
+        self.tape = compile_tape(outputs)
         # A triplanar blend has a slope of its own; a solid's change of plane must have none.
-        self.bending = float(projection == "BOX")
+        self.bending = float(projection == Projection.BOX)
         self.glow_color = get_kind(genome.kind).glow_color(genome)
         # Between the islands, so that distant mipmaps keep the color.
-        mean = run_on_points(self.tape, mesh.scattered(512)).mean(axis=(1, 2))
+        mean = evaluate(outputs, surface_inputs(*mesh.scattered(512)), 1).mean(axis=1)
         self.background = np.array([*mean[:-1], 0, 0.5, 0.5, 1], np.float32)
 
     def strips(self, tile: int, padding: int, threads: int | None) -> Iterator[Job[pbr.Maps]]:
@@ -169,7 +170,7 @@ def warm_up(genome: Genome) -> None:
     corners = np.eye(3, dtype=np.float32)
     mesh = Mesh(np.array([[0, 1, 2]], np.int32), corners, corners, corners, np.ones(3, np.float32))
     surface = Unwrapped(mesh, corners[:, :2].copy(), np.ones((3, 4), np.float32))
-    for strip in Baker(genome, "UV", surface, (4, 4), 1.0).strips(FIRST_TILE, 1, 1):
+    for strip in Baker(genome, Projection.UV, surface, (4, 4), 1.0).strips(FIRST_TILE, 1, 1):
         finish(strip)
 
 

@@ -16,9 +16,10 @@ def vertex_spacing(area: float, faces: int) -> float:
     return math.sqrt(area / max(faces, 1))
 
 
-def mean_height(genome: Genome, projection: str, mesh: Mesh) -> float:
+def mean_height(genome: Genome, projection: Projection, mesh: Mesh) -> float:
     """The mid-level at which the surface neither swells nor shrinks."""
-    return float(evaluate([project(genome, projection).height], mesh.scattered(8192)).mean())
+    inputs = surface_inputs(*mesh.scattered(8192))
+    return float(evaluate([project(genome, projection).height], inputs).mean())
 
 
 def welded(positions: Floats) -> Ints:

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from ..catalog.kinds import VIEWS
 from ..jobs import Job, finish, map_at_once
 from ..kinds.base import Genome
-from ..kinds.registry import VIEWS, get_kind
-from ..steering import require_choice
+from ..kinds.registry import get_kind
 from ..support.arrays import Floats
+from ..support.errors import require_choice
 from ..support.limits import Size, width_and_height
 from ..surface import pbr, views
 
@@ -28,7 +29,7 @@ def picture_job(
 ) -> Job[Floats]:
     require_choice("view", view, tuple(VIEWS))
     wanted = views.View(view, *width_and_height(size), turn)
-    return get_kind(genome.kind).show(genome, wanted, samples, threads)
+    return get_stored_kind(genome.kind).show(genome, wanted, samples, threads)
 
 
 def sheet_of(genome: Genome, size: Size) -> pbr.Sheet:

@@ -9,20 +9,26 @@ from ..support.errors import InputError
 from ..surface.pbr import Channels
 
 BOX_BLEND = 0.25
+# A projected graph's inputs: where a point lies in the pattern, in its widths; and the normal there.
+VECTOR, NORMAL = ("x", "y", "z"), ("normal_x", "normal_y", "normal_z")
+
+
+def surface_inputs(vectors: Floats, normals: Floats) -> dict[str, Floats]:
+    """Both have a row for each point."""
+    return dict(zip((*VECTOR, *NORMAL), (*vectors.T, *normals.T), strict=True))
 
 
 def project(
-    genome: Genome, projection: str, pixel: float = 0.0, with_knobs: bool = False
+    genome: Genome, projection: Projection, pixel: float = 0.0, with_knobs: bool = False
 ) -> Channels:
-    """A new graph's inputs are a vector, in widths of the pattern, and then the object's normal."""
-    kind, inputs = get_kind(genome.kind), Graph(6, with_knobs).inputs
-    (x, y, z), normal = inputs[:3], inputs[3:]
-    if projection == "UV":
+    kind, graph = get_kind(genome.kind), Graph((*VECTOR, *NORMAL), with_knobs)
+    (x, y, z), normal = map(graph.input, VECTOR), [graph.input(name) for name in NORMAL]
+    if projection == Projection.UV:
         return kind.flat(genome, x, y, pixel)
-    if projection == "SOLID":
+    if projection == Projection.SOLID:
         if not KINDS[genome.kind].has_solid:
             raise InputError(f"{KINDS[genome.kind].label} patterns are flat; use UV or Triplanar")
-        return kind.solid(genome, inputs[:3], normal, pixel)
+        return kind.solid(genome, (x, y, z), normal, pixel)
     # Each side is turned and flipped as by the Box projection of Blender's Image Texture node.
     flips = normal[0].below(0.0), (-normal[1]).below(0.0), (-normal[2]).below(0.0)
     sides = [
@@ -34,7 +40,7 @@ def project(
     def blended(a: Value, b: Value, c: Value) -> Value:
         if a.index == b.index:
             return a
-        return a.multiply_add(weights[0], b.multiply_add(weights[1], c * weights[2]))
+        return a * weights[0] + (b * weights[1] + c * weights[2])
 
     color = [blended(*each) for each in zip(*(side.color for side in sides), strict=True)]
     return Channels(
@@ -47,9 +53,7 @@ def _box_weights(normal: Sequence[Value]) -> list[Value]:
     total = abs(normal[0]) + abs(normal[1]) + abs(normal[2])
     shares = [abs(axis) / total for axis in normal]
     limit = (1 + BOX_BLEND) / 2
-    in_corner = [
-        share.multiply_add(2 - limit, limit - 1) * (1 / (2 * limit - 1)) for share in shares
-    ]
+    in_corner = [(share * (2 - limit) + (limit - 1)) * (1 / (2 * limit - 1)) for share in shares]
     least = shares[0].min(shares[1]).min(shares[2])
     middle = shares[0].min(shares[1]).max(shares[0].max(shares[1]).min(shares[2]))
     on_edge = [

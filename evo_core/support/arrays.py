@@ -6,3 +6,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int32]
 Rng = np.random.Generator
+
+
+# Rows of three numbers.
+Colors = NDArray[np.float64]

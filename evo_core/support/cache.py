@@ -9,7 +9,10 @@ from itertools import takewhile
 from pathlib import Path
 
 VARIABLE = "EVOLOOM_CACHE"
-_KERNEL_FOLDERS = ("field", "geometry", "fitting", "evolution", "lab")
+_KERNEL_SOURCES = (
+    "support/splitmix", "field/**/*", "surface/lighting", "geometry/*", "kinds/shapes/*",
+    "rendering/baking", "evolution/*", "lab/*",
+)  # fmt: skip
 _TARGET_VARIABLES = ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES", "NUMBA_ENABLE_AVX")
 _CPU_INFO = Path("/proc/cpuinfo")
 # Those of x64, then of ARM. Others, such as the clock rate, change from one reading to the next.
@@ -33,8 +36,8 @@ def kernel_folder() -> Path:
 
 
 def kernel_sources() -> list[Path]:
-    here = Path(__file__).parent
-    return sorted(path for folder in _KERNEL_FOLDERS for path in here.glob(f"{folder}/*.py"))
+    core = Path(__file__).parents[1]
+    return sorted(path for pattern in _KERNEL_SOURCES for path in core.glob(f"{pattern}.py"))
 
 
 @cache

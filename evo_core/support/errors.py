@@ -29,3 +29,9 @@ def blame(subject: object) -> Iterator[None]:
         raise InputError(f"{subject}: {error}") from None
     except OSError as error:
         raise InputError(f"{subject}: {error.strerror or error}") from None
+
+
+def require_choice(what: str, given: object, choices: tuple[str, ...]) -> None:
+    if given not in choices:
+        offer = f"choose from {', '.join(choices)}" if choices else "there are none to choose from"
+        raise InputError(f"unknown {what} {given!r:.40}; {offer}")

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from ..steering import Palette, require_choice
-from .errors import InputError
+from .errors import InputError, require_choice
 from .limits import MAX_STOPS
+from .rgb import Palette
 
 Expected = TypeVar("Expected")
 

@@ -53,3 +53,9 @@ def width_and_height(size: Size) -> tuple[int, int]:
         return sides[0], sides[-1]
     width, height = size if isinstance(size, tuple | list) and len(size) == 2 else (size, size)
     return whole_number(width, "size", 1, MAX_SIDE), whole_number(height, "size", 1, MAX_SIDE)
+
+
+MAX_RELIEF = 50.0
+
+
+MIN_TRIANGLES, MAX_TRIANGLES, DEFAULT_TRIANGLES = 2000, 1_000_000, 20_000

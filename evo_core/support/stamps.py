@@ -1,6 +1,6 @@
-"""A file's stamp: the id of the job that wrote it, and a checksum of everything else in it.
+"""A file's stamp: the signature of the job that wrote it, and a checksum of everything else in it.
 
-The id alone would not do, because paint programs keep it when they save.
+The signature alone would not do, because paint programs keep it when they save.
 """
 
 import hashlib
@@ -17,34 +17,40 @@ _HEAD = 4096
 _PNG_CHUNK = b"tEXt" + png_text.JOB_KEY.encode() + b"\0"
 
 
-def blank(job: str) -> str:
+def signature_of(*description: object) -> str:
+    """The same for any two jobs that write the same files."""
+    text = json.dumps([VERSION, *description], sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def blank(signature: str) -> str:
     """What a writer puts in the file, for `seal` to fill in."""
-    return f"{job}-{'0' * _DIGITS}"
+    return f"{signature}-{'0' * _DIGITS}"
 
 
-def seal(path: Path, job: str) -> None:
+def seal(path: Path, signature: str) -> None:
     """Fill in the checksum, if the format has a place for a stamp."""
     with path.open("r+b") as file:
-        if found := _checksum(file, job):
+        if found := _checksum(file, signature):
             start, checksum = found
             file.seek(start)
             file.write(checksum)
 
 
-def names(job: str, path: Path) -> bool:
+def names(signature: str, path: Path) -> bool:
     """Whether the job wrote the file, which may have been changed since. It reads little."""
     try:
         with patiently(lambda: path.open("rb")) as file:
-            return f"{job}-".encode() in file.read(_HEAD)
+            return f"{signature}-".encode() in file.read(_HEAD)
     except OSError:
         return False
 
 
-def is_intact(job: str, path: Path) -> bool:
+def is_intact(signature: str, path: Path) -> bool:
     """Whether the file is exactly as the job wrote it."""
     try:
         with patiently(lambda: path.open("rb")) as file:
-            if found := _checksum(file, job):
+            if found := _checksum(file, signature):
                 start, checksum = found
                 file.seek(start)
                 return file.read(len(checksum)) == checksum
@@ -53,9 +59,9 @@ def is_intact(job: str, path: Path) -> bool:
     return False
 
 
-def _checksum(file: BinaryIO, job: str) -> tuple[int, bytes] | None:
+def _checksum(file: BinaryIO, signature: str) -> tuple[int, bytes] | None:
     """Where the checksum belongs, and the bytes that belong there."""
-    prefix = f"{job}-".encode()
+    prefix = f"{signature}-".encode()
     before, found, _ = file.read(_HEAD).partition(prefix)
     if not found:
         return None

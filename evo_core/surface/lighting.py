@@ -15,7 +15,14 @@ from .pbr import GLOW_STRENGTH, Maps
 # From the upper left. A picture's axes are x to the right, y up and z toward the viewer.
 LIGHT = (-0.52, 0.56, 0.645)
 _KEY, _FILL = 0.92, 0.34
-SHADER_INPUTS = 15
+SHADER_INPUTS = (
+    "red", "green", "blue", "glow_red", "glow_green", "glow_blue", "normal_x", "normal_y", "normal_z",
+    "view_x", "view_y", "roughness", "metallic", "occlusion", "unshadowed",
+)  # fmt: skip
+# Their rows. Colors and the normal take three each, and are as maps hold them.
+COLOR, EMISSION, NORMAL, VIEW_X, VIEW_Y, ROUGHNESS, METALLIC, OCCLUSION, UNSHADOWED = map(
+    SHADER_INPUTS.index, ("red", "glow_red", "normal_x", *SHADER_INPUTS[-6:])
+)
 _BACKDROP = 0.11
 _SHADED_AT_ONCE = 12_000
 
@@ -65,25 +72,22 @@ def _centered(rows: range, width: int, height: int) -> tuple[Floats, Floats]:
 
 def _shade(maps: Maps, view_x: Floats | float, view_y: Floats | float) -> Floats:
     shape = maps["ao"].shape
-    inputs = np.empty((SHADER_INPUTS, *shape), np.float32)
-    inputs[:3], inputs[3:6] = (np.moveaxis(maps[name], -1, 0) for name in ("basecolor", "emission"))
-    inputs[6:9], inputs[9], inputs[10] = np.moveaxis(maps["normal"], -1, 0), view_x, view_y
-    inputs[11], inputs[12], inputs[13] = maps["roughness"], maps["metallic"], maps["ao"]
-    inputs[14] = 1
-    return shade(inputs.reshape(SHADER_INPUTS, -1)).reshape(*shape, 4)
+    inputs = np.empty((len(SHADER_INPUTS), *shape), np.float32)
+    for row, name in ((COLOR, "basecolor"), (EMISSION, "emission"), (NORMAL, "normal")):
+        inputs[row : row + 3] = np.moveaxis(maps[name], -1, 0)
+    inputs[VIEW_X], inputs[VIEW_Y], inputs[UNSHADOWED] = view_x, view_y, 1
+    inputs[ROUGHNESS], inputs[METALLIC] = maps["roughness"], maps["metallic"]
+    inputs[OCCLUSION] = maps["ao"]
+    return shade(inputs.reshape(len(inputs), -1)).reshape(*shape, 4)
 
 
 def shade(inputs: Floats) -> Floats:
-    """Display RGBA for each column.
-
-    The rows are base color, emission and normal as maps hold them; the viewer's x and y;
-    roughness, metallic and occlusion; and how much of the key light arrives.
-    """
+    """Display RGBA for each column, from a row for each of SHADER_INPUTS."""
     return np.asarray(run_on_points(_shader(), inputs, 4)[0])
 
 
 def _dot(a: Sequence[Value], b: Sequence[Term]) -> Value:
-    return a[0].multiply_add(b[0], a[1].multiply_add(b[1], a[2] * b[2]))
+    return a[0] * b[0] + (a[1] * b[1] + a[2] * b[2])
 
 
 def _unit(vector: Sequence[Value]) -> list[Value]:
@@ -96,38 +100,35 @@ def _shader() -> Tape:
     """Lambert and GGX under a key light, plus a soft studio for fill and reflections."""
     graph = Graph(SHADER_INPUTS)
     inputs = graph.inputs
-    albedo = [to_linear(each) for each in inputs[:3]]
-    emission = [each * each for each in inputs[3:6]]  # Near enough to linear, for a glow.
-    normal = [axis.multiply_add(2.0, -1.0) for axis in inputs[6:9]]
-    view = _unit([*inputs[9:11], graph.value(1.0)])
-    roughness, metallic, occlusion, unshadowed = inputs[11:]
+    albedo = [to_linear(each) for each in inputs[COLOR:][:3]]
+    emission = [each * each for each in inputs[EMISSION:][:3]]  # Near enough to linear.
+    normal = [axis * 2.0 - 1.0 for axis in inputs[NORMAL:][:3]]
+    view = _unit([inputs[VIEW_X], inputs[VIEW_Y], graph.value(1.0)])
+    roughness, metallic = inputs[ROUGHNESS], inputs[METALLIC]
+    occlusion, unshadowed = inputs[OCCLUSION], inputs[UNSHADOWED]
 
     lit, facing = _dot(normal, LIGHT).max(0.0), _dot(normal, view).max(0.05)
     aligned = _dot(normal, _unit([axis + light for axis, light in zip(view, LIGHT, strict=True)]))
-    spread = (roughness * roughness).multiply_add(roughness * roughness, 0.004)
-    lobe = (aligned * aligned).multiply_add(spread - 1.0, 1.0)
-    key = lit * unshadowed * occlusion.multiply_add(0.45, 0.55) * _KEY
+    spread = roughness * roughness * (roughness * roughness) + 0.004
+    lobe = aligned * aligned * (spread - 1.0) + 1.0
+    key = lit * unshadowed * (occlusion * 0.45 + 0.55) * _KEY
     highlight = spread / (lobe * lobe * (facing * lit).max(0.2)) * key * 0.25
 
     # The studio: a bright ceiling, and a softbox whose edges blur with roughness.
     mirror_x, mirror_y = ((facing * 2.0) * normal[axis] - view[axis] for axis in (0, 1))
-    slant = mirror_y.multiply_add(0.6, mirror_x * -0.8)
-    blur = roughness.multiply_add(1.1, 0.04)
-    softbox = ((0.17 - abs(slant - 0.3)) / blur + 0.5).smoothstep(0, 1) * roughness.multiply_add(
-        -0.8, 1.0
-    )
-    studio = softbox.multiply_add(0.85, slant.multiply_add(0.17, _FILL)).max(0.08) * occlusion
+    slant = mirror_y * 0.6 + mirror_x * -0.8
+    blur = roughness * 1.1 + 0.04
+    softbox = ((0.17 - abs(slant - 0.3)) / blur + 0.5).smoothstep(0, 1) * (1.0 - roughness * 0.8)
+    studio = (softbox * 0.85 + (slant * 0.17 + _FILL)).max(0.08) * occlusion
 
-    diffuse = occlusion.multiply_add(_FILL, key) * (1.0 - metallic)
+    diffuse = (occlusion * _FILL + key) * (1.0 - metallic)
     away = 1.0 - facing
     grazing = away * (away * away) * (away * away) * (1.0 - roughness)
     shown = []
     for base, glow in zip(albedo, emission, strict=True):
         reflectance = grazing.mix(metallic.mix(0.04, base), 1.0)
-        light = base.multiply_add(
-            diffuse, reflectance.multiply_add(highlight + studio, glow * GLOW_STRENGTH)
-        )
+        light = base * diffuse + (reflectance * (highlight + studio) + glow * GLOW_STRENGTH)
         # A shoulder, so that highlights keep their shape instead of clipping.
         over = (light - 0.7).max(0.0)
-        shown.append(to_display(light.min(0.7) + over / over.multiply_add(1 / 0.3, 1.0)))
+        shown.append(to_display(light.min(0.7) + over / (over * (1 / 0.3) + 1.0)))
     return compile_tape([*shown, graph.value(1.0)])

@@ -9,18 +9,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...evo_core.catalog.output import Detail, Output
 from ...evo_core.evolution import breeding
 from ...evo_core.formats import genome_file
-from ...evo_core.geometry.model import Detail
 from ...evo_core.jobs import Job, finish, stage
 from ...evo_core.kinds.base import Genome
-from ...evo_core.steering import ArtStyle, Steering
-from ...evo_core.support import ownership, stamps
+from ...evo_core.steering import Steering
+from ...evo_core.support import stamps
 from ...evo_core.support.errors import InputError
 from ...evo_core.support.files import prepare_folder, remove_partial_files
+from ...evo_core.support.stamps import signature_of
 from ...evo_core.support.transaction import Transaction
 from ..files import bundled
-from ..files.exports import Output
 from ..files.item_files import ItemFolder
 
 _SHEET_ITEMS = 60
@@ -49,9 +49,11 @@ class Batch:
 
     @cached_property
     def options(self) -> dict[str, Any]:
+        steering = asdict(self.steering)
+        steering |= steering.pop("options") or {}
         steering = {
             name: sorted(value) if isinstance(value, frozenset) else value
-            for name, value in asdict(self.steering).items()
+            for name, value in steering.items()
         }
         parents = [json.loads(genome_file.dumps(parent)) for parent in self.parents]
         about = {"kind": self.kind, "seed": self.seed, "output": asdict(self.output)}
@@ -59,13 +61,11 @@ class Batch:
 
     @classmethod
     def from_options(cls, options: dict[str, Any]) -> "Batch":
-        output, steering = options["output"], options["steering"]
-        style = steering["style"]
-        palette = style["palette"] and tuple(map(tuple, style["palette"]))
+        output = options["output"]
         return cls(
             options["kind"],
             tuple(genome_file.loads(json.dumps(parent)) for parent in options["parents"]),
-            Steering(**steering | {"style": ArtStyle(**style | {"palette": palette})}),
+            steering_for(options["kind"], **options["steering"]),
             options["seed"],
             Output(
                 **output | {"size": tuple(output["size"]), "detail": Detail(**output["detail"])}
@@ -73,8 +73,8 @@ class Batch:
         )
 
     @cached_property
-    def job(self) -> str:
-        return ownership.job_id("batch", self.options)
+    def signature(self) -> str:
+        return signature_of("batch", self.options)
 
     def genome(self, index: int) -> Genome:
         rng = np.random.default_rng([self.seed, index])
@@ -82,49 +82,56 @@ class Batch:
             return breeding.breed(self.parents, 1, rng, self.steering)[0]
         return breeding.draw(self.kind, 1, rng, self.steering)[0]
 
-    def do(self, task: Task, threads: int) -> None:
+    def do(self, task: Task, write_model: ModelWriter, threads: int) -> None:
         """The one function that every process runs, on its main thread."""
-        folder = ItemFolder(Path(task.folder), self.output, Transaction(self.job, task.overwrite))
+        folder = ItemFolder(
+            Path(task.folder), self.output, Transaction(self.signature, task.overwrite)
+        )
         if not task.sheet_items:
             only = {folder.path / name for name in task.names}
-            finish(folder.write_item(task.number, self.genome(task.number), only, threads))
+            finish(
+                folder.write_item(task.number, self.genome(task.number), only, write_model, threads)
+            )
             return
         items = range(task.number, task.number + task.sheet_items)
         genomes = [genome_file.load(folder.genome_path(index)) for index in items]
         page = task.number // _SHEET_ITEMS
         _unless_another_did(
-            self.job, folder.sheet(page), lambda: finish(folder.write_sheet(page, genomes, threads))
+            self.signature,
+            folder.sheet(page),
+            lambda: finish(folder.write_sheet(page, genomes, threads)),
         )
 
 
-def _unless_another_did(job: str, path: Path, write: Callable[[], None]) -> None:
+def _unless_another_did(signature: str, path: Path, write: Callable[[], None]) -> None:
     """Shards that end together write the same file, and the first tidies up beneath the others."""
     try:
         write()
     except InputError:
-        if not stamps.is_intact(job, path):
+        if not stamps.is_intact(signature, path):
             raise
 
 
-# Takes a batch, its tasks and how many they are.
-Crew = Callable[[Batch, Iterator[Task], int], Job[None]]
+# Runs tasks somewhere. It takes a batch, its tasks and how many they are.
+Pool = Callable[[Batch, Iterator[Task], int], Job[None]]
 
 
 def run_batch(
     batch: Batch,
     path: Path,
     count: int,
-    crews: tuple[Crew, Crew],
+    pools: tuple[Pool, Pool],
     shard: tuple[int, int] = (1, 1),
     overwrite: bool = False,
     inputs: Collection[Path] = (),
 ) -> Job[int]:
     """Write this shard's missing items, and return how many those were.
 
-    The first crew writes the items. The second writes the sheets, and must see the folder.
+    The first pool writes the items. The second writes the sheets, and must see the folder.
     """
     bundled.open_image_io()
-    folder = ItemFolder(path.absolute(), batch.output, Transaction(batch.job, overwrite))
+    transaction = Transaction(batch.signature, overwrite, inputs)
+    folder = ItemFolder(path.absolute(), batch.output, transaction)
     example = batch.genome(0)
     firsts = range(0, count, _SHEET_ITEMS)
     sheets = [folder.sheet(page) for page in range(len(firsts))]
@@ -133,13 +140,13 @@ def run_batch(
         return folder.paths(index, example)
 
     def missing(paths: Sequence[Path]) -> list[str]:
-        wanted = ownership.still_to_write(paths, batch.job, overwrite, inputs)
-        return sorted(each.name for each in wanted if not stamps.is_intact(batch.job, each))
+        wanted = transaction.lacking(paths)
+        return sorted(each.name for each in wanted if not stamps.is_intact(batch.signature, each))
 
     def first_gap(indices: Iterable[int]) -> Path | None:
         """The first file of these items that is absent, or is not from this job."""
         paths = (each for index in indices for each in files(index))
-        return next((each for each in paths if not stamps.names(batch.job, each)), None)
+        return next((each for each in paths if not stamps.names(batch.signature, each)), None)
 
     # Anything in the way is refused before anything is written.
     mine = range(shard[0] - 1, count, shard[1])
@@ -151,7 +158,7 @@ def run_batch(
         Task(str(folder.path), int(index), missing(files(index)), overwrite=overwrite)
         for index in lacking
     )
-    yield from stage(crews[0](batch, tasks, len(lacking)), 0, 0.9)
+    yield from stage(pools[0](batch, tasks, len(lacking)), 0, 0.9)
 
     if gap := first_gap(mine):
         raise InputError(f"{gap}: another job has replaced or removed it meanwhile")
@@ -164,10 +171,10 @@ def run_batch(
             for shown in [min(count - first, _SHEET_ITEMS)]
             if missing([sheets[page]]) or folder.items_on_sheet(page) != shown
         ]
-        yield from stage(crews[1](batch, iter(pages), len(pages)), 0.9, 1)
+        yield from stage(pools[1](batch, iter(pages), len(pages)), 0.9, 1)
         items, more = map(files, range(count)), {"options": batch.options}
         _unless_another_did(
-            batch.job,
+            batch.signature,
             folder.manifest,
             lambda: folder.write_manifest(count, len(sheets), items, more),
         )

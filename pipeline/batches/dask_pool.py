@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING, Any
 
 import distributed
 
-from ...evo_core import VERSION
 from ...evo_core.jobs import Job
 from ...evo_core.support.errors import InputError
 from ...evo_core.support.transaction import Transaction
+from ...evo_core.support.version import VERSION
 from .worker import Worker
 
 if TYPE_CHECKING:
@@ -28,12 +28,14 @@ _CONNECT_SECONDS = 10
 _own = threading.local()
 
 
-def make_item(version: str, options: str, number: int, names: Sequence[str]) -> dict[str, bytes]:
+def make_item(
+    version: str, host: str, options: str, number: int, names: Sequence[str]
+) -> dict[str, bytes]:
     """Runs on a Dask worker."""
     if version != VERSION:
         raise InputError(f"a worker has Evoloom {VERSION}, and this machine has {version}")
     if not getattr(_own, "worker", None):
-        _own.worker, _own.options = Worker(), None
+        _own.worker, _own.options = Worker(host), None
     try:
         if _own.options != options:
             _own.worker.ask(options=json.loads(options))
@@ -47,7 +49,9 @@ def make_item(version: str, options: str, number: int, names: Sequence[str]) -> 
         raise
 
 
-def on_cluster(batch: "Batch", tasks: Iterator["Task"], count: int, address: str) -> Job[None]:
+def on_cluster(
+    batch: "Batch", tasks: Iterator["Task"], count: int, host: Host, address: str
+) -> Job[None]:
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
@@ -63,13 +67,20 @@ def on_cluster(batch: "Batch", tasks: Iterator["Task"], count: int, address: str
             room = 2 * sum(client.nthreads().values()) + 2 - len(sent)
             for task in islice(tasks, max(room, 0)):
                 future = client.submit(
-                    make_item, VERSION, options, task.number, task.names, pure=False, retries=2
+                    make_item,
+                    VERSION,
+                    host.__name__,
+                    options,
+                    task.number,
+                    task.names,
+                    pure=False,
+                    retries=2,
                 )
                 sent[future] = task
                 finished.add(future)
             future = next(finished)
             task, files = sent.pop(future), _result(future)
-            with Transaction(batch.job, task.overwrite) as transaction:
+            with Transaction(batch.signature, task.overwrite) as transaction:
                 for name in task.names:
                     transaction.write(Path(task.folder, name), files[name])
             future.release()

@@ -1,18 +1,16 @@
 """Run a search, and write its best as a batch's items are written."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from ...blender_data import lettering
+from ...evo_core.catalog.output import Output
 from ...evo_core.evolution import charts
 from ...evo_core.evolution.search import Row, Search
 from ...evo_core.jobs import Job, stage
 from ...evo_core.kinds.base import Genome
-from ...evo_core.support import ownership
-from ...evo_core.support.files import prepare_folder
+from ...evo_core.support.stamps import signature_of
 from ...evo_core.support.transaction import Transaction
 from ..files import bundled, reports
-from ..files.exports import Output
 from ..files.item_files import ItemFolder
 from .batch import Batch
 
@@ -20,37 +18,38 @@ from .batch import Batch
 def run(
     search: Search,
     generations: int,
-    goal: Mapping[str, object],
+    goal: str,
     output: Output,
     path: Path,
+    write_model: ModelWriter,
+    make_canvas: reports.CanvasMaker,
     threads: int | None = None,
     overwrite: bool = False,
     inputs: Collection[Path] = (),
 ) -> Job[None]:
-    """`goal` describes the objective, for the manifest and the job's id."""
-    options = {**goal, "generations": generations} | _batch_options(search, output)
-    job = ownership.job_id("evolve", search.count, options)
-    folder = ItemFolder(path, output, Transaction(job, overwrite))
+    options = {"objective": goal, **search.objective.description, "generations": generations}
+    options |= _batch_options(search, output)
+    transaction = Transaction(signature_of("evolve", search.count, options), overwrite, inputs)
+    folder = ItemFolder(path, output, transaction)
 
-    def still_to_write(genomes: Sequence[Genome]) -> set[Path]:
+    def claim(genomes: Sequence[Genome]) -> set[Path]:
         files = [file for item in enumerate(genomes) for file in folder.paths(*item)]
-        files += [folder.sheet(), folder.manifest]
-        missing = ownership.still_to_write(files, job, overwrite, inputs)
-        return missing | reports.still_to_write(path, [reports.CURVES], job, overwrite, inputs)
+        missing = transaction.claim([*files, folder.sheet(), folder.manifest])
+        return missing | reports.claim(path, [reports.CURVES], transaction)
 
     bundled.open_image_io()
-    still_to_write([search.start[0]] * search.count)  # Refuse now, and not after the search.
-    prepare_folder(path)
+    claim([search.start[0]] * search.count)  # Refuse now, and not after the search.
     yield from stage(search.run(generations, threads), 0, 0.85)
 
-    best, missing = search.best, still_to_write(search.best)
-    canvas = lettering.canvas(reports.WIDTH, reports.HEIGHT, reports.TEXT_SIZE)
+    best, missing = search.best, claim(search.best)
+    canvas = make_canvas(reports.WIDTH, reports.HEIGHT, reports.TEXT_SIZE)
     curves = {reports.CURVES: charts.draw(canvas, search.chart(generations))}
-    fitness = [round(1 / (1 + trial.cost), 5) for trial in search.hall.trials]
-    with folder.transaction as transaction:
-        for index, genome in enumerate(best):
-            start, end = (0.85 + 0.15 * at / len(best) for at in (index, index + 1))
-            yield from stage(folder.write_item(index, genome, missing, threads), start, end)
+    fitness = [round(1 / (1 + trial.cost), 5) for trial in search.archive.trials]
+    with transaction:
+        writing = [
+            folder.write_item(*item, missing, write_model, threads) for item in enumerate(best)
+        ]
+        yield from stage(in_turn(writing), 0.85, 1)
         report = reports.write(path, Row._fields, search.history, curves, missing, transaction)
         yield from stage(report, 1, 1)
         yield from stage(folder.write_sheet(0, best, threads), 1, 1)

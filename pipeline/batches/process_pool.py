@@ -16,7 +16,7 @@ _START_SECONDS = 0.9
 
 
 def on_every_core(
-    batch: Batch, tasks: Iterator[Task], count: int, threads: int | None = None
+    batch: Batch, tasks: Iterator[Task], count: int, host: Host, threads: int | None = None
 ) -> Job[None]:
     """This process works too, and takes over the task of any worker that dies."""
     cores, lock, stop = thread_count(threads), threading.Lock(), threading.Event()
@@ -49,7 +49,7 @@ def on_every_core(
     began, first = time.process_time(), take()
     if first is None:
         return
-    batch.do(first, cores)
+    batch.do(first, host.write_model, cores)
     yield note_done()
     seconds_left = (time.process_time() - began) * (count - 1)
     helpers = max(min(cores, count - 1, int(seconds_left / _START_SECONDS)) - 1, 0)
@@ -59,14 +59,17 @@ def on_every_core(
     with ThreadPoolExecutor(max(helpers, 1)) as pool, ExitStack() as workers:
         drives = []
         for _ in range(helpers):
-            worker, ready = (workers.enter_context(closing(Worker(blender))), threading.Event())
+            worker, ready = (
+                workers.enter_context(closing(Worker(host.__name__, blender))),
+                threading.Event(),
+            )
             drives.append((pool.submit(drive, worker, ready, share), ready))
         while task := take():
-            batch.do(task, share)
+            batch.do(task, host.write_model, share)
             yield note_done()
         for driving, ready in drives:
             if ready.is_set():  # One that is still starting has no task, and is not waited for.
                 driving.result()
     for task in orphans:
-        batch.do(task, cores)
+        batch.do(task, host.write_model, cores)
         yield note_done()

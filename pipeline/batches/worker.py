@@ -15,18 +15,30 @@ from typing import Any
 from ...evo_core.support.errors import EXPECTED, InputError, described
 from .. import launch
 
+if TYPE_CHECKING:
+    from ..files.exports import ModelWriter
+
 # Blender writes to the same stream.
 _PREFIX = "evoloom worker:"
+
+
+class Host(Protocol):
+    """A module that lends batches Blender's exporter. Its `main` calls `serve`."""
+
+    __name__: str
+
+    @property
+    def write_model(self) -> "ModelWriter": ...
 
 
 class Worker:
     """Importing this needs no bpy, so any thread of any process may own one."""
 
-    def __init__(self, blender: str = "") -> None:
+    def __init__(self, host: str, blender: str = "") -> None:
         # An empty user folder keeps the child clear of the artist's settings and extensions.
         self._user_folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._process = launch.start(
-            "worker",
+            host,
             blender=blender,
             variables={
                 "BLENDER_USER_RESOURCES": self._user_folder.name,
@@ -55,7 +67,7 @@ class Worker:
         self._user_folder.cleanup()
 
 
-def main() -> None:
+def serve(write_model: "ModelWriter") -> None:
     from .batch import Batch, Task
 
     # Ctrl+C reaches every process of a terminal. The batch answers it, and ends its workers.
@@ -67,7 +79,7 @@ def main() -> None:
                 batch = Batch.from_options(request["options"])
                 batch.genome(0)  # Loads the kernels, so that it takes no task before it is quick.
             else:
-                batch.do(Task(*request["task"]), request["threads"])
+                batch.do(Task(*request["task"]), write_model, request["threads"])
         except EXPECTED as error:
             problem = described(error)
         with suppress(BrokenPipeError):

@@ -1,7 +1,6 @@
 """Write a genome's picture and maps."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +8,9 @@ import numpy as np
 from ...evo_core.catalog import presets
 from ...evo_core.catalog.presets import Texture
 from ...evo_core.formats import genome_file
-from ...evo_core.geometry.model import Detail
 from ...evo_core.jobs import Job, stage
 from ...evo_core.kinds.base import Genome
-from ...evo_core.kinds.model_kind import ModelKind
-from ...evo_core.kinds.registry import get_kind
-from ...evo_core.rendering.pictures import picture_job, sheet_of
+from ...evo_core.rendering.pictures import picture_job
 from ...evo_core.support import png_text
 from ...evo_core.support.arrays import Floats
 from ...evo_core.support.files import prepare_folder
@@ -28,138 +24,90 @@ Strips = Iterable[Job[pbr.Maps]]
 _PIXELS_PER_WRITE = 1 << 18
 
 
-@dataclass(frozen=True)
-class Output:
-    """What is written for a genome."""
+# Takes a genome, a path, the output, the transaction and the threads. Only Blender can write a
+# model, so whoever has bpy passes this in. It must run on the main thread.
+ModelWriter = Callable[[Any, Path, Output, Transaction, int | None], Job[None]]
 
-    size: tuple[int, int]
-    samples: int | None = None
-    # None is Blender's, less a base color that would only repeat the picture.
-    preset: str | None = None
-    template: str = presets.DEFAULT_TEMPLATE
-    height_format: str = "png"
-    # Of a model.
-    detail: Detail = Detail()
-    texture_size: int = 2048
 
-    def textures(self, map_names: Collection[str], folder: Path, name: str) -> dict[Path, Texture]:
-        if self.preset is None and len(map_names) == 1:
-            return {}
-        files = {}
-        for texture in presets.textures(self.preset or "blender", map_names):
-            suffix = self.height_format if texture.name == "height" else "png"
-            stem = presets.file_stem(self.template, name, texture.name, self.size)
-            files[folder / f"{stem}.{suffix}"] = texture
-        return files
+class Export:
+    """The files that are written for one genome."""
 
-    def maps(self, genome: Genome, folder: Path, name: str) -> dict[Path, Texture]:
-        """A model's are in its GLB file, and lie beside it too only if a preset is asked for."""
-        kind = get_kind(genome.kind)
-        if not isinstance(kind, ModelKind):
-            return self.textures(kind.map_names(genome), folder, name)
-        sized = replace(self, size=(self.texture_size, self.texture_size))
-        return sized.textures(kind.model_map_names, folder, name) if self.preset else {}
+    def __init__(self, genome: Genome, output: Output, folder: Path, name: str) -> None:
+        self.genome, self.output, self.kind = genome, output, get_stored_kind(genome.kind)
+        self.map_set = self.kind.map_set(genome, output)
+        # Each picture's view.
+        self.pictures = {folder / f"{name}.png": "picture"}
+        self.pictures |= {folder / f"{name}_{view}.png": view for view in self.kind.exported_views}
+        self.maps = output.textures(self.map_set.names, self.map_set.size, folder, name)
+        self.models = [folder / f"{name}{suffix}" for suffix in self.kind.model_suffixes]
+        self.paths = [*self.pictures, *self.maps, *self.models]
 
-    def pictures(self, genome: Genome, folder: Path, name: str) -> dict[Path, str]:
-        """Each one's view."""
-        further = get_kind(genome.kind).exported_views
-        return {folder / f"{name}.png": "picture"} | {
-            folder / f"{name}_{each}.png": each for each in further
-        }
-
-    def models(self, genome: Genome, folder: Path, name: str) -> list[Path]:
-        return [folder / f"{name}.glb"] * isinstance(get_kind(genome.kind), ModelKind)
-
-    def paths(self, genome: Genome, folder: Path, name: str) -> list[Path]:
-        return [
-            path
-            for each in (self.pictures, self.maps, self.models)
-            for path in each(genome, folder, name)
-        ]
+    def run(
+        self,
+        paths: Collection[Path],
+        overwrite: bool,
+        write_model: ModelWriter,
+        threads: int | None = None,
+        inputs: Collection[Path] = (),
+    ) -> Job[set[Path]]:
+        """Write these of its files as a job of their own. Returns those that were missing."""
+        signature = signature_of("render", genome_file.dumps(self.genome), asdict(self.output))
+        transaction = Transaction(signature, overwrite, inputs)
+        missing = transaction.claim(paths)
+        yield from self.write(missing, transaction, write_model, threads)
+        return missing
 
     def write(
         self,
-        genome: Genome,
-        folder: Path,
-        name: str,
         only: Collection[Path],
         transaction: Transaction,
+        write_model: ModelWriter,
         threads: int | None,
     ) -> Job[None]:
-        """A model goes through bpy, so then this is for the main thread alone."""
-        pictures = {
-            path: each for path, each in self.pictures(genome, folder, name).items() if path in only
-        }
-        maps = {
-            path: each for path, each in self.maps(genome, folder, name).items() if path in only
-        }
-        is_swatch = get_kind(genome.kind).is_swatch and views.is_lit_from_maps(
-            *self.size, self.samples
-        )
+        genome, size, samples = self.genome, self.output.size, self.output.samples
+        pictures = {path: view for path, view in self.pictures.items() if path in only}
+        maps = {path: texture for path, texture in self.maps.items() if path in only}
         work = []
-        if maps and pictures and is_swatch:
-            work.append(
-                self._write_maps_and_swatch(
-                    genome, maps, pictures.popitem()[0], transaction, threads
-                )
-            )
+        if maps and pictures and self.kind.is_swatch and views.is_lit_from_maps(*size, samples):
+            work.append(self._maps_and_swatch(maps, pictures.popitem()[0], transaction, threads))
         elif maps:
-            work.append(self._write_maps(genome, maps, transaction, threads))
-        work += [
-            write_picture(genome, path, self.size, self.samples, threads, transaction, view)
-            for path, view in pictures.items()
-        ]
-        for path in self.models(genome, folder, name):
+            work.append(self._maps(maps, transaction, threads))
+        for path, view in pictures.items():
+            work.append(write_picture(genome, path, size, samples, threads, transaction, view))
+        for path in self.models:
             if path in only:
-                from ...blender_data.actions import (
-                    models,
-                )  # It imports bpy, which is most of a short command's time.
-
-                work.append(
-                    models.export(
-                        genome, path, self.detail, self.texture_size, transaction, threads
-                    )
-                )
+                work.append(write_model(genome, path, self.output, transaction, threads))
         with transaction:
-            for at, each in enumerate(work):
-                yield from stage(each, at / len(work), (at + 1) / len(work))
+            yield from in_turn(work)
 
-    def _write_maps_and_swatch(
+    def _maps_and_swatch(
         self,
-        genome: Genome,
         files: Mapping[Path, Texture],
         path: Path,
         transaction: Transaction,
         threads: int | None,
     ) -> Job[None]:
         """The pattern is evaluated once for both."""
-        (width, height), bands = self.size, iter(pbr.row_bands(*self.size))
+        (width, height), bands = self.output.size, iter(pbr.row_bands(*self.output.size))
         picture = np.empty((height, width, 4), np.float32)
 
         def shade(maps: pbr.Maps) -> None:
             rows = next(bands)
             picture[rows.start : rows.stop] = lighting.swatch(maps, rows, width, height)
 
-        yield from stage(self._write_maps(genome, files, transaction, threads, shade), 0, 0.85)
-        yield from stage(
-            image_files.write_picture(path, picture, notes(genome), None, transaction), 0.85, 1
-        )
+        yield from stage(self._maps(files, transaction, threads, shade), 0, 0.85)
+        writing = image_files.write_picture(path, picture, notes(self.genome), None, transaction)
+        yield from stage(writing, 0.85, 1)
 
-    def _write_maps(
+    def _maps(
         self,
-        genome: Genome,
         files: Mapping[Path, Texture],
         transaction: Transaction,
         threads: int | None,
         watch: Callable[[pbr.Maps], None] | None = None,
     ) -> Job[None]:
-        kind, size = get_kind(genome.kind), self.size
-        if isinstance(kind, ModelKind):
-            size = (self.texture_size, self.texture_size)
-            strips = kind.model_maps(genome, kind.model(genome, self.detail), size, threads)
-        else:
-            strips = pbr.strips(sheet_of(genome, size), self.samples, threads)
-        return write_maps(strips, files, size, notes(genome), threads, watch, transaction)
+        strips, size = self.map_set.strips(threads), self.map_set.size
+        return write_maps(strips, files, size, notes(self.genome), threads, watch, transaction)
 
 
 def write_maps(

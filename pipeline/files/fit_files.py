@@ -1,15 +1,5 @@
-"""Write a fit as the type of file that its name asks for. Only GLB imports bpy, which is slow."""
+"""Write a fit as the types of file that their names ask for."""
 
-from dataclasses import dataclass
-from pathlib import Path
-
-from ...evo_core.formats import genome_file
-from ...evo_core.jobs import Job, stage
-from ...evo_core.kinds.shapes import svg
-from ...evo_core.kinds.shapes.genome import Shapes
-from ...evo_core.support.errors import InputError
-from ...evo_core.support.files import prepare_folder
-from ...evo_core.support.transaction import Transaction
 from . import exports, image_files
 
 SUFFIXES = (*image_files.SUFFIXES, ".svg", ".json", ".glb")
@@ -38,22 +28,34 @@ class FitFile:
             return [self.path]
         return [self.path.with_stem(f"{self.path.stem}_{n + 1:04}") for n in range(self.frames)]
 
+    def run(
+        self,
+        genome: Shapes,
+        size: tuple[int, int],
+        overwrite: bool,
+        inputs: Collection[Path],
+        write_model: ModelWriter,
+    ) -> Job[None]:
+        """Write it as a job of its own."""
+        signature = signature_of("export_fit", genome_file.dumps(genome), size, self.frames)
+        transaction = Transaction(signature, overwrite, inputs)
+        transaction.claim(self.paths())
+        return self.write(genome, size, transaction, write_model)
+
     def write(
         self,
         genome: Shapes,
         size: tuple[int, int],
         transaction: Transaction,
+        write_model: ModelWriter,
         threads: int | None = None,
     ) -> Job[None]:
-        prepare_folder(self.path.parent)
         if self.suffix == ".svg":
             transaction.write(self.path, svg.write(genome, size, self.frames, transaction.stamp))
         elif self.suffix == ".json":
             transaction.write(self.path, genome_file.dumps(genome, job=transaction.stamp) + "\n")
         elif self.suffix == ".glb":
-            from ...blender_data.actions import fit_layers
-
-            yield from fit_layers.write_glb(genome, self.path, transaction)
+            yield from write_model(genome, self.path, Output(size), transaction, threads)
         else:
             paths = self.paths()
             with transaction:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ...evo_core import VERSION
+from ...evo_core.catalog.output import Output
 from ...evo_core.formats import genome_file
 from ...evo_core.jobs import Job
 from ...evo_core.kinds.base import Genome
@@ -13,8 +13,8 @@ from ...evo_core.rendering.pictures import contact_sheet, thumbnails
 from ...evo_core.support import png_text
 from ...evo_core.support.errors import blame
 from ...evo_core.support.transaction import Transaction
+from ...evo_core.support.version import VERSION
 from . import image_files
-from .exports import Output
 
 _SHEET_CELL = 256
 _COUNT_KEY = "evoloom_items"
@@ -37,18 +37,25 @@ class ItemFolder:
         return self.path / f"{index:04}{genome_file.GENOME_SUFFIX}"
 
     def paths(self, index: int, genome: Genome) -> list[Path]:
-        return [self.genome_path(index), *self.output.paths(genome, self.path, f"{index:04}")]
+        return [self.genome_path(index), *self._export(index, genome).paths]
+
+    def _export(self, index: int, genome: Genome) -> Export:
+        return Export(genome, self.output, self.path, f"{index:04}")
 
     def write_item(
-        self, index: int, genome: Genome, only: Collection[Path], threads: int | None
+        self,
+        index: int,
+        genome: Genome,
+        only: Collection[Path],
+        write_model: ModelWriter,
+        threads: int | None,
     ) -> Job[None]:
         with self.transaction as transaction:
             # Every item has this file, so of two jobs that meet here, one stops at once.
             if self.genome_path(index) in only:
                 text = genome_file.dumps(genome, job=transaction.stamp)
                 transaction.write(self.genome_path(index), text + "\n")
-            name = f"{index:04}"
-            yield from self.output.write(genome, self.path, name, only, transaction, threads)
+            yield from self._export(index, genome).write(only, transaction, write_model, threads)
 
     def write_sheet(self, page: int, genomes: Sequence[Genome], threads: int | None) -> Job[None]:
         shrink = min(_SHEET_CELL / max(self.output.size), 1)

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ...evo_core.jobs import Job, stage
-from ...evo_core.support import ownership, png_text, stamps
+from ...evo_core.support import png_text, stamps
 from ...evo_core.support.arrays import Floats
 from ...evo_core.support.transaction import Transaction
 from . import image_files
@@ -19,17 +19,19 @@ WIDTH, HEIGHT, TEXT_SIZE = 880, 440, 16
 _HISTORY_KEY = "evoloom_history"
 
 
-def still_to_write(
-    folder: Path, pictures: Iterable[str], job: str, overwrite: bool, inputs: Collection[Path] = ()
-) -> set[Path]:
+# Takes a width, a height and the size of text. Only Blender can letter a chart.
+CanvasMaker = Callable[[int, int, int], Canvas]
+
+
+def claim(folder: Path, pictures: Iterable[str], transaction: Transaction) -> set[Path]:
     paths = [folder / name for name in pictures]
-    if overwrite or not _has_own_history(folder, job):
+    if transaction.overwrite or not _has_own_history(folder, transaction.signature):
         paths.append(folder / HISTORY)
-    return ownership.still_to_write(paths, job, overwrite, inputs)
+    return transaction.claim(paths)
 
 
-def _has_own_history(folder: Path, job: str) -> bool:
-    if not (folder / HISTORY).is_file() or not stamps.is_intact(job, folder / CURVES):
+def _has_own_history(folder: Path, signature: str) -> bool:
+    if not (folder / HISTORY).is_file() or not stamps.is_intact(signature, folder / CURVES):
         return False
     checksum = hashlib.sha256((folder / HISTORY).read_bytes()).hexdigest()
     return png_text.read_text(folder / CURVES, _HISTORY_KEY) == checksum.encode()

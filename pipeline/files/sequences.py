@@ -7,8 +7,7 @@ from ...evo_core.formats import genome_file
 from ...evo_core.jobs import Job, finish, map_in_steps, stage
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.cppn import animation
-from ...evo_core.support import ownership
-from ...evo_core.support.files import prepare_folder
+from ...evo_core.support.stamps import signature_of
 from ...evo_core.support.transaction import Transaction
 from . import bundled, image_files
 
@@ -31,19 +30,20 @@ def write(
     """One genome loops; the first of two morphs into the second. Frames count from 1."""
     is_loop = len(genomes) == 1
     scene = animation.walk(genomes[0], reach, seed) if is_loop else animation.morph(*genomes)
-    job = ownership.job_id(
+    signature = signature_of(
         "animate", *map(genome_file.dumps, genomes), frames, size, reach, seed, samples
     )
     paths = [stem.with_name(f"{stem.name}_{number + 1:04}.png") for number in range(frames)]
-    missing = ownership.still_to_write(paths, job, overwrite, inputs)
+    missing = Transaction(signature, overwrite, inputs).claim(paths)
     bundled.open_image_io()
-    prepare_folder(stem.parent)
 
     def frame(number: int, threads: int | None) -> Job[None]:
         time = number / (frames if is_loop else max(frames - 1, 1))
         pixels = yield from stage(animation.picture(scene, time, size, samples, threads), 0, 0.6)
         yield from stage(
-            image_files.write_picture(paths[number], pixels, {}, None, Transaction(job, overwrite)),
+            image_files.write_picture(
+                paths[number], pixels, {}, None, Transaction(signature, overwrite)
+            ),
             0.6,
             1,
         )
@@ -52,6 +52,5 @@ def write(
     if size[0] * size[1] <= _SMALL:
         yield from map_in_steps(lambda number: finish(frame(number, 1)), numbers, threads)
     else:
-        for at, number in enumerate(numbers):
-            yield from stage(frame(number, threads), at / len(numbers), (at + 1) / len(numbers))
+        yield from in_turn([frame(number, threads) for number in numbers])
     return paths

@@ -93,7 +93,6 @@ def test_it_breeds_with_the_kernels_that_another_process_compiled(blender):
 enable()
 from bl_ext.user_default.evoloom.blender_data import first_run
 from bl_ext.user_default.evoloom.evo_core import cache
-from bl_ext.user_default.evoloom.evo_core.fitting import warming
 assert first_run.start().wait() == 0 and warming.marker().exists()
 compiled = {path: path.stat().st_mtime_ns for path in cache.home().rglob("*.nbc")}
 assert compiled and cache.home().is_relative_to(os.environ["BLENDER_USER_RESOURCES"])

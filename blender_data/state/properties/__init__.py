@@ -15,10 +15,15 @@ from bpy.props import (
 )
 from bpy.types import PropertyGroup
 
-from ....evo_core.catalog.genes import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
-from ....evo_core.kinds.registry import DEFAULT_KIND, KINDS, VIEWS
+from ....evo_core.catalog.kinds import VIEWS
+from ....evo_core.kinds.registry import DEFAULT_KIND, KINDS
 from ....evo_core.steering import Steering
-from ....evo_core.support.limits import MAX_POPULATION
+from ....evo_core.support.limits import (
+    DEFAULT_TRIANGLES,
+    MAX_POPULATION,
+    MAX_TRIANGLES,
+    MIN_TRIANGLES,
+)
 from . import art, cppn, evolve, fit, history, lab, material, models
 from .control import control
 from .history import Lineage

@@ -3,14 +3,14 @@
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 from bpy.types import PropertyGroup
 
-from ....evo_core.steering import (
+from ....evo_core.kinds.art.info import (
     CLASSIC_SYMBOLS,
     MAX_FREQUENCY,
     MAX_SLICE,
     RICH_SYMBOLS,
     SYMBOLS,
-    Steering,
 )
+from ....evo_core.steering import Steering
 from .control import control, group, relief_control, seamless_control
 
 # Separate switches, because a plain click on a flag enum would switch all the others off.

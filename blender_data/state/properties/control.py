@@ -9,7 +9,7 @@ from bpy.types import Context, PropertyGroup
 
 from ....evo_core.catalog.genes import Genes
 from ....evo_core.kinds.registry import KINDS
-from ....evo_core.steering import MAX_RELIEF
+from ....evo_core.support.limits import MAX_RELIEF
 
 _listening = True
 

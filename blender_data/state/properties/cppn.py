@@ -10,18 +10,9 @@ from bpy.props import (
     StringProperty,
 )
 
-from ....evo_core.steering import (
-    ACTIVATIONS,
-    COLORINGS,
-    LATENTS,
-    MAX_DEPTH,
-    MAX_FOLDS,
-    MAX_LATENT,
-    MAX_WIDTH,
-    MAX_ZOOM,
-    MIN_ZOOM,
-    Steering,
-)
+from ....evo_core.kinds.cppn.info import COLORINGS, MAX_FOLDS, MAX_LATENT, MAX_ZOOM, MIN_ZOOM
+from ....evo_core.kinds.networks.options import ACTIVATIONS, LATENTS, MAX_DEPTH, MAX_WIDTH
+from ....evo_core.steering import Steering
 from .control import control, group, kind_group, relief_control, seamless_control
 
 ActivationSwitches = group(

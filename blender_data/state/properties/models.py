@@ -2,10 +2,21 @@
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
-from ....evo_core.catalog import genes
+from ....evo_core.kinds.flower.info import PETALS
+from ....evo_core.kinds.ship.info import (
+    FITTINGS,
+    HULL,
+    HULL_RELIEFS,
+    LIVERY,
+    MAX_SHIP_METERS,
+    MIN_SHIP_METERS,
+    SHIP_PARTS,
+    WINGS,
+)
+from ....evo_core.kinds.shirt.info import PRINT_LAYOUTS
 from .control import color_control, control, gene_controls, kind_group
 
-_FLOWER = gene_controls(genes.PETALS) | {
+_FLOWER = gene_controls(PETALS) | {
     "marking_color": color_control("marking_color", "Markings"),
     "center_color": color_control("center_color", "Center"),
     "pollen_color": color_control("pollen_color", "Pollen"),
@@ -20,7 +31,7 @@ ShirtSettings = kind_group(
         EnumProperty,
         "layout",
         name="Print",
-        items=[(name, label, "") for name, label in genes.PRINT_LAYOUTS.items()],
+        items=[(name, label, "") for name, label in PRINT_LAYOUTS.items()],
     ),
     **_FLOWER,
 )
@@ -33,8 +44,8 @@ ShipSettings = kind_group(
         name="Length (m)",
         description="From nose to tail",
         default=20,
-        min=genes.MIN_SHIP_METERS,
-        max=genes.MAX_SHIP_METERS,
+        min=MIN_SHIP_METERS,
+        max=MAX_SHIP_METERS,
         step=100,
     ),
     color=color_control("color", "Hull"),
@@ -50,9 +61,9 @@ ShipSettings = kind_group(
         EnumProperty,
         "relief",
         name="Relief",
-        items=[(name, *texts) for name, texts in genes.HULL_RELIEFS.items()],
+        items=[(name, *texts) for name, texts in HULL_RELIEFS.items()],
     ),
-    **gene_controls(genes.HULL | genes.WINGS | genes.FITTINGS | genes.LIVERY),
+    **gene_controls(HULL | WINGS | FITTINGS | LIVERY),
     **{
         f"has_{part}": control(
             BoolProperty,
@@ -60,7 +71,7 @@ ShipSettings = kind_group(
             name=part.replace("_", " ").title(),
             description="Grow this kind of part",
         )
-        for parts in genes.SHIP_PARTS.values()
+        for parts in SHIP_PARTS.values()
         for part in parts
     },
 )

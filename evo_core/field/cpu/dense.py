@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from llvmlite import ir
 from numba.core import cgutils
 
-from ...steering import MAX_WIDTH
+from ...kinds.networks.options import MAX_WIDTH
 from .lanes import FLOATS, INT, Lanes, Table, has_wide_registers
 
 INPUTS, OUTPUTS = 3, 4

@@ -11,16 +11,19 @@ from ...color.srgb import look_up, luminance, to_display, to_linear
 from ...field.cpu.tape import compile_tape
 from ...field.evaluator import run_on_points
 from ...field.graph import Graph, Value
-from ...steering import MAX_FREQUENCY, MAX_RELIEF, MAX_SLICE, ArtStyle, Steering
+from ...steering import Steering
 from ...support import fields
 from ...support.arrays import Rng
+from ...support.limits import MAX_RELIEF
 from ...surface import pbr
 from ..picture_kind import PROBE, PictureKind
 from . import tree_variation
+from .info import MAX_FREQUENCY, MAX_SLICE, ArtStyle
 from .tree import FORMULA_FUNCTIONS, Tree, checked, lower
 from .tree_growth import Grower, call
 
 _RANDOM_NODES = 380
+_DEFAULTS = ArtOptions()
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ class Art:
         """From 0 to 1. The first is the gray picture, the palette's position, and the relief."""
         frequency = value.graph.knob("Frequency", self.style.frequency)
         sine = (value * (frequency * (quarter_turns * math.pi / 2))).apply("sin")
-        return sine.multiply_add(-0.5 if self.style.invert else 0.5, 0.5).clamp()
+        return (sine * (-0.5 if self.style.invert else 0.5) + 0.5).clamp()
 
     def colors(self, values: Sequence[Value]) -> list[Value]:
         style = self.style
@@ -65,9 +68,10 @@ class Art:
 
 class ArtKind(PictureKind[Art]):
     def random(self, rng: Rng, steering: Steering) -> Art:
-        tree = Grower(rng, steering.functions).pattern(_RANDOM_NODES)
-        genome = Art(tree, steering.style)
-        if not {"add", "mul"} <= steering.functions:
+        options = steering.options_or(_DEFAULTS)
+        tree = Grower(rng, options.functions).pattern(_RANDOM_NODES)
+        genome = Art(tree, options.style)
+        if not {"add", "mul"} <= options.functions:
             return genome
         # The colors repeat every 4. A short stretch of that is a scheme; all of it, a rainbow.
         values = run_on_points(compile_tape(genome.values(*Graph().inputs)), PROBE)
@@ -80,11 +84,11 @@ class ArtKind(PictureKind[Art]):
         return replace(first, tree=tree_variation.cross(first.tree, second.tree, rng))
 
     def mutate(self, genome: Art, rng: Rng, steering: Steering) -> Art:
-        grower = Grower(rng, steering.functions)
-        tree = genome.tree
+        options = steering.options_or(_DEFAULTS)
+        grower, tree = Grower(rng, options.functions), genome.tree
         # Counted per child, not per node, or large trees would be scrambled.
         for _ in range(1 + rng.poisson(2.5 * steering.variation**2)):
-            subtree = {"subtrees": 1.0, "nodes": 0.0, "both": 0.5}[steering.mutation_type]
+            subtree = {"subtrees": 1.0, "nodes": 0.0, "both": 0.5}[options.mutation_type]
             change = (
                 tree_variation.mutate_subtree
                 if rng.random() < subtree
@@ -114,8 +118,8 @@ class ArtKind(PictureKind[Art]):
             ),
         )
 
-    def dress(self, genome: Art, steering: Steering) -> Art:
-        return replace(genome, style=steering.style)
+    def with_grid_style(self, genome: Art, steering: Steering) -> Art:
+        return replace(genome, style=steering.options_or(_DEFAULTS).style)
 
 
 KIND = ArtKind()

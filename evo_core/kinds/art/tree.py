@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 
 from ...field.graph import Value
 from ...field.operations import CODES
-from ...steering import SYMBOLS
 from ...support import fields
 from ...support.errors import InputError
 from ...support.limits import MAX_NODES
+from .info import SYMBOLS
 
 Token = str | float
 Tree = tuple[Token, ...]

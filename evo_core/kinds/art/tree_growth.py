@@ -4,29 +4,16 @@ Plain random trees are mostly flat, striped or noisy. These first fold and bend 
 then grow over the bent axes. The result is an ordinary tree in which a few subtrees recur.
 """
 
-from collections.abc import Callable, Sequence
-from typing import TypeVar
+from collections.abc import Callable
 
 from ...support.arrays import Rng
 from ...support.errors import InputError
 from .tree import ARITY, Tree
 
-Item = TypeVar("Item")
 Axes = tuple[Tree, Tree]
 
 _WEIGHTS = {"div": 0.35, "abs": 0.5, "pow": 0.3, "fract": 0.4, "floor": 0.3, "sqrt": 0.5}
 _MAX_AXIS_NODES = 70
-
-
-def pick(rng: Rng, items: Sequence[Item], weights: Sequence[float] | None = None) -> Item:
-    if weights is None:
-        return items[int(rng.random() * len(items))]
-    point = rng.random() * sum(weights)
-    for item, weight in zip(items, weights, strict=True):
-        point -= weight
-        if point < 0:
-            return item
-    return items[-1]
 
 
 def rounded(number: float) -> float:

@@ -4,8 +4,9 @@ import math
 from collections.abc import Callable
 
 from ...support.arrays import Rng
+from ...support.chance import pick
 from .tree import ARITY, Tree, subtree_sizes
-from .tree_growth import Grower, call, pick, rounded
+from .tree_growth import Grower, call, rounded
 
 # Breeding never grows a tree past this, so that a long run stays as quick as a short one.
 NODE_BUDGET = 600

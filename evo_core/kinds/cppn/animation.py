@@ -9,13 +9,15 @@ import numpy as np
 from ...field.graph import Graph
 from ...field.sampling import Frame, sample_picture
 from ...jobs import Job
-from ...steering import LATENTS
 from ...support.arrays import Floats
 from ...support.errors import InputError
 from ..base import Genome
-from ..networks import Layered, Network, layered_variation, neat_variation
+from ..networks import layered_variation, neat_variation
+from ..networks.layered import Layered
+from ..networks.network import Network
+from ..networks.options import LATENTS
 from ..picture_kind import framed
-from .kind import Brain, Cppn
+from .kind import Cppn, LatentNetwork
 
 # Takes a time from 0 to 1. Gives two genomes, and how much of the second's picture shows.
 Scene = Callable[[float], tuple[Cppn, Cppn, float]]
@@ -49,11 +51,11 @@ def morph(first: Genome, second: Genome) -> Scene:
     def at(time: float) -> tuple[Cppn, Cppn, float]:
         share = time * time * (3 - 2 * time)
         latent = np.array([1 - share, share]) @ [start.network.latent, end.network.latent]
-        brain = Brain(
+        network = LatentNetwork(
             _between(start.network.wiring, end.network.wiring, share), tuple(latent.tolist())
         )
         zoom = start.layout.zoom ** (1 - share) * end.layout.zoom**share
-        a, b = (Cppn(brain, each.paint, each.layout._replace(zoom=zoom)) for each in (start, end))
+        a, b = (Cppn(network, each.paint, each.layout._replace(zoom=zoom)) for each in (start, end))
         return a, b, share
 
     return at

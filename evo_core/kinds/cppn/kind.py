@@ -11,43 +11,37 @@ from ...color import palettes
 from ...color.srgb import look_up, to_display, to_linear
 from ...field.evaluator import evaluate
 from ...field.graph import Graph, Value
-from ...steering import (
-    COLORINGS,
-    LATENTS,
-    MAX_FOLDS,
-    MAX_LATENT,
-    MAX_RELIEF,
-    MAX_ZOOM,
-    MIN_ZOOM,
-    Palette,
-    Steering,
-)
+from ...steering import Steering
 from ...support import fields
 from ...support.arrays import Rng
+from ...support.chance import pick
 from ...support.errors import InputError
+from ...support.limits import MAX_RELIEF
+from ...support.rgb import Palette
 from ...surface import pbr
-from .. import networks
-from ..art.tree_growth import pick
 from ..base import Genome
-from ..networks import Layered, Network, layered_variation, neat_variation
-from ..networks.layered import Matrix
+from ..networks import layered_variation, neat_variation
+from ..networks.layered import Layered, Matrix
+from ..networks.network import Network
+from ..networks.options import LATENTS
 from ..picture_kind import PictureKind
 from . import schemes
+from .info import COLORINGS, MAX_FOLDS, MAX_LATENT, MAX_ZOOM, MIN_ZOOM
 
 
-class Brain(NamedTuple):
+class LatentNetwork(NamedTuple):
     """A network, and the place in its latent space that the picture is taken from."""
 
     wiring: Network
     latent: tuple[float, ...] = (0.0,) * LATENTS
 
 
-class Paint(NamedTuple):
+class Coloring(NamedTuple):
     coloring: str
     palette: Palette
 
 
-class Layout(NamedTuple):
+class Framing(NamedTuple):
     mirror: bool = False
     # How often the picture repeats around its center.
     folds: int = 1
@@ -59,9 +53,9 @@ class Layout(NamedTuple):
 @dataclass(frozen=True)
 class Cppn:
     kind: ClassVar[str] = "cppn"
-    network: Brain
-    paint: Paint
-    layout: Layout = Layout()
+    network: LatentNetwork
+    paint: Coloring
+    layout: Framing = Framing()
 
     @property
     def is_seamless(self) -> bool:
@@ -82,7 +76,7 @@ class Cppn:
             # Each wedge goes once around a narrow cone of the plane, so there is no seam.
             angle, swing = x.apply("atan2", y) * float(folds), min(2.2 / folds, 0.9)
             x = angle.apply("sin") * radius * swing
-            y = angle.apply("cos").multiply_add(swing, 1 - swing) * radius
+            y = (angle.apply("cos") * swing + (1 - swing)) * radius
         return self.network.wiring.lower(abs(x) if mirror else x, y, radius, latent)[:3]
 
     def colors(self, values: Sequence[Value]) -> list[Value]:
@@ -97,7 +91,7 @@ class Cppn:
         if self.paint.coloring != "palette":
             return [to_linear(channel) for channel in self.colors(values)]
         # A second output lights the first, so that the picture is more than its contour lines.
-        light = _level(values[1]).multiply_add(0.85, 0.4)
+        light = _level(values[1]) * 0.85 + 0.4
         return [(each * light).clamp() for each in look_up(self.paint.palette, _level(values[0]))]
 
     def channels(self, values: Sequence[Value]) -> pbr.Channels:
@@ -114,15 +108,12 @@ def to_neat(genome: Genome) -> Cppn:
 
 
 def _level(output: Value) -> Value:
-    return output.multiply_add(0.5, 0.5).clamp()
+    return (output * 0.5 + 0.5).clamp()
 
 
 def _from_hsv(brightness: Value, hue: Value, saturation: Value) -> list[Value]:
     value, saturation = abs(brightness).clamp(), saturation.clamp()
-    pure = (
-        (abs((hue + shift).fract().multiply_add(6.0, -3.0)) - 1.0).clamp()
-        for shift in (0.0, 2 / 3, 1 / 3)
-    )
+    pure = ((abs((hue + shift).fract() * 6.0 - 3.0) - 1.0).clamp() for shift in (0.0, 2 / 3, 1 / 3))
     return [saturation.mix(1.0, channel) * value for channel in pure]
 
 
@@ -134,16 +125,17 @@ class CppnKind(PictureKind[Cppn]):
         if steering.family == "neat" or (steering.family == "any" and rng.random() < 0.5):
             wiring = neat_variation.random(rng, steering)
         else:
-            gain = rng.uniform(2.5, 3.6) * (6 / steering.depth) ** 0.65
+            options = steering.options_or(DEFAULT_NETWORKS)
+            gain = rng.uniform(2.5, 3.6) * (6 / options.depth) ** 0.65
             reach = rng.uniform(1.0, 2.2)
-            wiring = layered_variation.random(rng, steering.depth, steering.width, gain, reach)
+            wiring = layered_variation.random(rng, options.depth, options.width, gain, reach)
         layout = pick(
             rng,
-            (Layout(), Layout(True), Layout(rng.random() < 0.5, int(rng.integers(3, 9)))),
+            (Framing(), Framing(True), Framing(rng.random() < 0.5, int(rng.integers(3, 9)))),
             (7, 2, 1),
         )
         coloring = pick(rng, ("palette", "gray"), (6, 1))
-        return Cppn(Brain(wiring), Paint(coloring, schemes.random(rng)), layout)
+        return Cppn(LatentNetwork(wiring), Coloring(coloring, schemes.random(rng)), layout)
 
     def cross(self, first: Cppn, second: Cppn, rng: Rng, steering: Steering) -> Cppn:
         (ours, latent), (theirs, their_latent) = first.network, second.network
@@ -172,10 +164,10 @@ class CppnKind(PictureKind[Cppn]):
         layout = first.layout
         if rng.random() < 0.15:
             layout = layout._replace(mirror=second.layout.mirror, folds=second.layout.folds)
-        return Cppn(Brain(wiring, latent), paint, layout)
+        return Cppn(LatentNetwork(wiring, latent), paint, layout)
 
     def mutate(self, genome: Cppn, rng: Rng, steering: Steering) -> Cppn:
-        wiring = networks.mutate(genome.network.wiring, rng, steering)
+        wiring = mutate_network(genome.network.wiring, rng, steering)
         paint = genome.paint
         if rng.random() < 0.5:
             paint = paint._replace(palette=schemes.mutate(paint.palette, rng, steering.variation))
@@ -195,11 +187,11 @@ class CppnKind(PictureKind[Cppn]):
         )
         latent = fields.numbers(data, "latent", LATENTS, -MAX_LATENT, MAX_LATENT)
         return Cppn(
-            Brain(networks.from_data(network), tuple(latent)),
-            Paint(
+            LatentNetwork(read_network(network), tuple(latent)),
+            Coloring(
                 fields.choice(paint, "coloring", COLORINGS), fields.palette(paint.get("palette"))
             ),
-            Layout(
+            Framing(
                 fields.field(layout, "mirror", bool),
                 fields.whole(layout, "folds", 1, MAX_FOLDS),
                 fields.number(layout.get("zoom"), "zoom", MIN_ZOOM, MAX_ZOOM),
@@ -212,9 +204,12 @@ class CppnKind(PictureKind[Cppn]):
 @lru_cache(maxsize=2)
 def _outputs_of(genome: Cppn) -> Matrix:
     """At the points where networks are compared."""
-    x, y, radius = Graph(3).inputs
+    inputs = dict(
+        zip(("x", "y", "radius"), layered_variation.POINTS.T.astype(np.float32), strict=True)
+    )
+    x, y, radius = Graph(list(inputs)).inputs
     outputs = genome.network.wiring.lower(x, y, radius, genome.network.latent)
-    return evaluate(outputs, layered_variation.POINTS.T.astype(np.float32), 1).T.astype(np.float64)
+    return evaluate(outputs, inputs, 1).T.astype(np.float64)
 
 
 KIND = CppnKind()

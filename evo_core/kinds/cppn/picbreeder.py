@@ -9,12 +9,11 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from ...color.palettes import from_hex
-from ...steering import require_choice
-from ...support.errors import InputError
+from ...support.errors import InputError, require_choice
 from ...support.limits import MAX_FILE_BYTES, MAX_NODES
 from ..networks.neat import MAX_WEIGHT, OUTPUTS, RADIUS, Link, Neat, Neuron, X, Y, marking_of
 from ..networks.neat_variation import with_latents
-from .kind import Brain, Cppn, Paint
+from .kind import Coloring, Cppn, LatentNetwork
 
 _ACTIVATIONS = {"identity": "linear"} | {
     name: name for name in ("sin", "cos", "gaussian", "sigmoid")
@@ -87,7 +86,7 @@ def parse(content: bytes) -> Cppn:
         (Neuron(each, name, weights.get((_BIAS, each), 0.0)) for each, name in activations.items()),
         (Link(*ends, weight) for ends, weight in weights.items() if ends[0] != _BIAS),
     )
-    return Cppn(Brain(with_latents(network)), Paint("hsv", from_hex("000000 ffffff")))
+    return Cppn(LatentNetwork(with_latents(network)), Coloring("hsv", from_hex("000000 ffffff")))
 
 
 def _read_nodes(nodes: list[Element]) -> tuple[dict[str, tuple[int, float]], dict[int, str]]:

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from ...color import palettes
-from ...steering import Palette
 from ...support.arrays import Rng
-from ..art.tree_growth import pick
+from ...support.chance import pick
+from ...support.rgb import Palette
 
 # Dark to light, and then on to a second hue.
 _SCHEMES = (

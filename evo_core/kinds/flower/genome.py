@@ -14,7 +14,7 @@ import numpy as np
 
 from ...color.srgb import look_up
 from ...field.graph import Term, Value
-from ...steering import Palette, Rgb
+from ...support.rgb import Palette, Rgb
 from ..networks.layered import Layered, Matrix
 
 # r_max is sampled at these sines, and kept as a polynomial of them.
@@ -52,7 +52,7 @@ class Petals(NamedTuple):
         return layer * (0.5 if self.layers < 4 else 0.618) % 1
 
 
-class Paint(NamedTuple):
+class Pigments(NamedTuple):
     """Linear colors."""
 
     # From a petal's base to its tip.
@@ -71,7 +71,7 @@ class Flower:
     kind: ClassVar[str] = "flower"
     network: Layered
     petals: Petals
-    paint: Paint
+    paint: Pigments
 
     @cached_property
     def _outlines(self) -> Matrix:
@@ -87,24 +87,22 @@ class Flower:
         petals, side = self.petals, abs(across)
         square, shoulder = side * side, 0.26 + 0.4 * petals.tip
         sixth = square * square * square
-        taper = square.multiply_add(1 - petals.tip, side * petals.tip)
-        envelope = taper.multiply_add(-shoulder, sixth.multiply_add(shoulder - 1, 1.0))
+        taper = square * (1 - petals.tip) + side * petals.tip
+        envelope = taper * -shoulder + (sixth * (shoulder - 1) + 1.0)
         if petals.notch:
-            dent = side.multiply_add(-2.2, 1.0).max(0.0)
-            envelope = (dent * dent).multiply_add(-0.2 * petals.notch, envelope)
+            dent = (1.0 - side * 2.2).max(0.0)
+            envelope = dent * dent * (-0.2 * petals.notch) + envelope
         if petals.fringe:
             teeth = abs(
                 (side * (1.5 * math.pi * min(max(round(16 / petals.count), 1), 3))).apply("sin")
             )
-            envelope = teeth.multiply_add(-0.1 * petals.fringe, envelope)
+            envelope = teeth * (-0.1 * petals.fringe) + envelope
         sine = (across * math.pi).apply("cos")
         first, *further = self._outlines[layer].tolist()
         drawn = across.graph.value(first)
         for coefficient in further:
-            drawn = drawn.multiply_add(sine, coefficient)
-        slope = sixth.multiply_add(
-            6 * (1 - shoulder), side.multiply_add(2 * shoulder, 0.5 * petals.tip)
-        )
+            drawn = drawn * sine + coefficient
+        slope = sixth * (6 * (1 - shoulder)) + (side * (2 * shoulder) + 0.5 * petals.tip)
         return envelope * drawn, slope
 
     def petal_color(self, across: Value, radius: Value, layer: Value, lot: Term) -> list[Value]:
@@ -116,15 +114,11 @@ class Flower:
             "noise", across * (2 + 9 * petals.half_angle), radius * 1.3, lot * 17.0, 2.0, 0.75
         )
         level = graph.value(level_of(layer))
-        shift, marking, light, _ = self.network.lower(
-            sine, level, streaks.multiply_add(0.1, radius), ()
-        )
-        along = shift.multiply_add(0.2, streaks.multiply_add(0.1, radius)) - layer * (
-            0.3 / max(petals.layers, 3)
-        )
+        shift, marking, light, _ = self.network.lower(sine, level, streaks * 0.1 + radius, ())
+        along = shift * 0.2 + (streaks * 0.1 + radius) - layer * (0.3 / max(petals.layers, 3))
         base = look_up(paint.palette, along.between(0.6 * petals.center, 1.0))
         marked = marking.smoothstep(0.1, 0.65) * petals.markings
-        tone = light.multiply_add(0.08, streaks.multiply_add(0.09, 0.97))
+        tone = light * 0.08 + (streaks * 0.09 + 0.97)
         return [
             marked.mix(each, mark) * tone for each, mark in zip(base, paint.marking, strict=True)
         ]
@@ -140,11 +134,11 @@ class Flower:
         )
         swirl = radius.sqrt() * 2.6
         left, right = (
-            abs((angle.multiply_add(arms / 2, swirl * lean / 2)).apply("sin"))
+            abs((angle * (arms / 2) + swirl * lean / 2).apply("sin"))
             for arms, lean in ((few, many), (many, -few))
         )
         floret = (left * right).sqrt()
         in_bloom = radius.smoothstep(0.45, 0.85) * floret.smoothstep(0.35, 0.8)
-        depth = radius.between(0.05, 0.4).mix(0.75, floret.multiply_add(0.85, 0.3))
+        depth = radius.between(0.05, 0.4).mix(0.75, floret * 0.85 + 0.3)
         colors = zip(self.paint.center, self.paint.pollen, strict=True)
         return [in_bloom.mix(inner, outer) * depth for inner, outer in colors]

@@ -6,26 +6,28 @@ from typing import Any
 
 import numpy as np
 
-from ...catalog.genes import MIN_TRIANGLES, PETALS
+from ...catalog.output import Detail
 from ...color.srgb import to_display
 from ...field.cpu.tape import compile_tape
 from ...field.evaluator import run_on_points
 from ...field.graph import Graph, Value
 from ...field.sampling import Frame, sample_picture
-from ...geometry.model import Detail, Model
-from ...geometry.shading import Camera, portrait
+from ...geometry.model import Model
+from ...geometry.shading import Camera, shaded_view
 from ...jobs import Job
 from ...steering import Steering
 from ...support import fields
 from ...support.arrays import Floats, Rng
+from ...support.limits import MIN_TRIANGLES
 from ...surface import pbr
 from ...surface.views import View
 from .. import numbers
 from ..base import Look
 from ..model_kind import ModelKind, atlas, painted
-from ..networks import Layered
+from ..networks.layered import Layered
 from . import model, variation
-from .genome import Flower, Paint, Petals
+from .genome import Flower, Petals, Pigments
+from .info import PETALS
 from .picture import Bloom, bloom
 
 _LEAF_SHADE = (0.012, 0.03, 0.012)
@@ -42,7 +44,7 @@ def cut_out(
 
 
 class FlowerKind(ModelKind[Flower]):
-    portrait_views = ("ball",)
+    model_views = ("ball",)
 
     def random(self, rng: Rng, steering: Steering) -> Flower:
         return variation.random(rng)
@@ -96,7 +98,7 @@ class FlowerKind(ModelKind[Flower]):
         return super().show(genome, view, samples, threads)
 
     def flat(self, genome: Flower, u: Value, v: Value, pixel: float) -> pbr.Channels:
-        drawn = bloom(genome, *(axis.fract().multiply_add(2.0, -1.0) for axis in (u, v)))
+        drawn = bloom(genome, *(axis.fract() * 2.0 - 1.0 for axis in (u, v)))
         shown = [
             drawn.cover.choose(behind, each.clamp())
             for behind, each in zip(_LEAF_SHADE, drawn.color, strict=True)
@@ -117,14 +119,14 @@ class FlowerKind(ModelKind[Flower]):
     ) -> Iterator[Job[pbr.Maps]]:
         return pbr.strips(self._atlas(genome, size), None, threads)
 
-    def portrait(
+    def model_view(
         self, genome: Flower, view: View, samples: int | None, threads: int | None
     ) -> Job[Floats]:
         side = min(max(view.width, view.height, 16), 2048)
         maps = yield from pbr.whole_maps(self._atlas(genome, (side, side)), 1, threads)
         built = model.build(genome, Detail(20 * side + MIN_TRIANGLES), stem=0.085)
         camera, size = Camera(25 + view.turn, 28), (view.width, view.height)
-        return (yield from portrait(built, maps["basecolor"], camera, size, samples, threads))
+        return (yield from shaded_view(built, maps["basecolor"], camera, size, samples, threads))
 
     def to_data(self, genome: Flower) -> dict[str, Any]:
         return {
@@ -140,9 +142,9 @@ class FlowerKind(ModelKind[Flower]):
         return Flower(
             Layered.from_data(network),
             Petals(**numbers.read(petals, PETALS)),
-            Paint(
+            Pigments(
                 fields.palette(paint.get("palette")),
-                *(fields.color(paint, name) for name in Paint._fields[1:]),
+                *(fields.color(paint, name) for name in Pigments._fields[1:]),
             ),
         )
 

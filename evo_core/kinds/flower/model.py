@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...catalog.output import Detail
 from ...field.evaluator import evaluate
 from ...field.graph import Graph, Value
-from ...geometry.model import Array, Detail, Finish, Model, Patch, rotation, smooth_model, unit
+from ...geometry.model import Array, Model, Patch, SlotMaterial, rotation, smooth_model, unit
 from .genome import Flower
 from .picture import stamen_count, stamen_reach
 
@@ -60,7 +61,7 @@ def build(flower: Flower, detail: Detail, stem: float = _STEM) -> Model:
         patches += _greenery(flower, path, level)
         if sum(points[..., 1:, 1:, 0].size * 2 for points, _ in patches) <= budget:
             break
-    return smooth_model(patches, Finish("Flower", roughness=0.55))
+    return smooth_model(patches, SlotMaterial("Flower", roughness=0.55))
 
 
 def _in_cell(cell: int, u: Array | float, v: Array | float) -> Array:
@@ -90,9 +91,9 @@ def _petals(flower: Flower, level: _Level) -> list[Patch]:
     across = np.sin(np.linspace(-1, 1, columns + 1) * 1.1) * (
         (0.8 + 0.17 * min(columns / 8, 1)) / math.sin(1.1)
     )
-    (side,) = Graph(1).inputs
+    (side,) = Graph(["side"]).inputs
     outlines = [flower.reach(side, layer)[0] for layer in range(petals.layers)]
-    reaches = evaluate(outlines, across[np.newaxis].astype(np.float32), 1)
+    reaches = evaluate(outlines, {"side": across.astype(np.float32)}, 1)
     for layer, reach in enumerate(reaches):
         size, inward = petals.size(layer), layer / max(petals.layers - 1, 2)
         root = 0.6 * petals.center / size
@@ -225,14 +226,13 @@ def _greenery(flower: Flower, path: Array, level: _Level) -> list[Patch]:
 
 def texture(flower: Flower, u: Value, v: Value) -> list[Value]:
     """Linear color."""
-    cell = (v * 2.0).floor().multiply_add(4.0, (u * 4.0).floor())
+    cell = (v * 2.0).floor() * 4.0 + (u * 4.0).floor()
     x, y = (u * 4.0).fract(), (v * 2.0).fract()
     across, radius = (x - 0.5) * (2 / _USED), y * (1 / _USED)
     layer = cell.min(flower.petals.layers - 1.0)
     midrib = abs(across).smoothstep(0.09, 0.0) * radius.smoothstep(0.95, 0.3)
     petal = [
-        each * midrib.multiply_add(-0.15, 1.0)
-        for each in flower.petal_color(across, radius, layer, layer)
+        each * (1.0 - midrib * 0.15) for each in flower.petal_color(across, radius, layer, layer)
     ]
 
     up = (y - 0.75) * (4 / _USED)
@@ -241,10 +241,7 @@ def texture(flower: Flower, u: Value, v: Value) -> list[Value]:
     veins = from_rib.smoothstep(0.025, 0.005).max(
         ((y - from_rib * 0.3) * 95.0).apply("sin").smoothstep(0.85, 1.0) * 0.45
     )
-    green = [
-        veins.multiply_add(0.6, y * 0.7).mix(dark, light)
-        for dark, light in zip(*_GREENS, strict=True)
-    ]
+    green = [(veins * 0.6 + y * 0.7).mix(dark, light) for dark, light in zip(*_GREENS, strict=True)]
     stamen = [y.below(0.23).mix(each, 0.35 + 0.4 * each) for each in flower.paint.pollen]
     return [
         cell.below(_LAST_CELL - 0.5)

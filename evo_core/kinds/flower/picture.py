@@ -47,33 +47,27 @@ def bloom(flower: Flower, x: Value, y: Value) -> Bloom:
 
     # A petal is a trough with a midrib, lit from the upper left and darker toward the throat.
     ribs = (top.across * (2.5 * math.pi)).apply("sin") * top.radius.smoothstep(1.05, 0.5)
-    slope = ribs.multiply_add(0.2, top.across * 0.7)
-    light = (slope * (angle - _LIGHT_ANGLE).apply("sin")).multiply_add(0.3, 1.0)
+    slope = ribs * 0.2 + top.across * 0.7
+    light = slope * (angle - _LIGHT_ANGLE).apply("sin") * 0.3 + 1.0
     midrib = abs(top.across).smoothstep(0.09, 0.0) * top.radius.smoothstep(0.95, 0.3)
-    light *= midrib.multiply_add(-0.13, 1.0) * top.inset.smoothstep(0.016, 0.0).multiply_add(
-        0.16, 1.0
+    light *= (1.0 - midrib * 0.13) * (top.inset.smoothstep(0.016, 0.0) * 0.16 + 1.0)
+    light *= (top.lot * 0.14 + 0.9) * (
+        1.0 - radius.smoothstep(petals.center + 0.2, petals.center * 0.8) * 0.4
     )
-    light *= top.lot.multiply_add(0.14, 0.9) * radius.smoothstep(
-        petals.center + 0.2, petals.center * 0.8
-    ).multiply_add(-0.4, 1.0)
     color = _shadowed(color, light * shade)
     height = (
-        top.radius.multiply_add(0.25, top.across * top.across * 0.1)
-        + top.layer * (0.5 / petals.layers)
-        + 0.1
+        top.radius * 0.25 + top.across * top.across * 0.1 + top.layer * (0.5 / petals.layers) + 0.1
     )
     cover = (-top.inset).below(0.0)
 
     within = radius * (1 / petals.center)
-    in_center = within.below((angle * 34.0).apply("sin").multiply_add(0.018, 1.0))
+    in_center = within.below((angle * 34.0).apply("sin") * 0.018 + 1.0)
     dome = (1.0 - within * within).max(0.0).sqrt()
-    light = dome.multiply_add(
-        0.45, ((angle - _LIGHT_ANGLE).apply("cos") * within).multiply_add(0.3, 0.62)
-    )
+    light = dome * 0.45 + ((angle - _LIGHT_ANGLE).apply("cos") * within * 0.3 + 0.62)
     center = _shadowed(flower.center_color(within, angle), light)
     color = [in_center.choose(below, above) for below, above in zip(color, center, strict=True)]
     painted = Bloom(
-        color, cover.max(in_center), in_center.choose(height * cover, dome.multiply_add(0.35, 0.65))
+        color, cover.max(in_center), in_center.choose(height * cover, dome * 0.35 + 0.65)
     )
     return _with_stamens(flower, painted, radius, angle) if stamen_count(flower) else painted
 
@@ -82,7 +76,7 @@ def _shadowed(color: list[Value], light: Value) -> list[Value]:
     """Light that reaches a shadow has passed through petals, so shadows deepen in color."""
     peak = color[0].max(color[1]).max(color[2]).max(0.01)
     dim = light.min(1.0)
-    return [each * light * dim.mix((each / peak).multiply_add(0.7, 0.3), 1.0) for each in color]
+    return [each * light * dim.mix(each / peak * 0.7 + 0.3, 1.0) for each in color]
 
 
 def _frontmost(flower: Flower, radius: Value, angle: Value) -> tuple[_Petal, Value]:
@@ -91,7 +85,7 @@ def _frontmost(flower: Flower, radius: Value, angle: Value) -> tuple[_Petal, Val
     top, shade = None, graph.value(1.0)
     per_petal = 2 * math.pi / petals.count
     for layer in range(petals.layers):
-        place = angle.multiply_add(1 / per_petal, petals.phase(layer))
+        place = angle * (1 / per_petal) + petals.phase(layer)
         # Only two petals of a layer can reach a point. Each lies over the one before it.
         for step in (0.0, 1.0):
             index = place.floor() + step
@@ -99,11 +93,10 @@ def _frontmost(flower: Flower, radius: Value, angle: Value) -> tuple[_Petal, Val
             number = (number * float(petals.count)).floor()
             lot = graph.apply("white_noise", number, float(layer), 0.0)
             offset = place - index
-            scaled = radius / lot.multiply_add(0.09 * petals.size(layer), 0.95 * petals.size(layer))
+            scaled = radius / (lot * (0.09 * petals.size(layer)) + 0.95 * petals.size(layer))
             sway = ((lot * 7.0).fract() - 0.5) * scaled * scaled
-            across = sway.multiply_add(
-                min(0.1 + 0.014 * petals.count, 1.95 - petals.width),
-                offset * (per_petal / petals.half_angle),
+            across = sway * min(0.1 + 0.014 * petals.count, 1.95 - petals.width) + offset * (
+                per_petal / petals.half_angle
             )
             reach, slope = flower.reach(across.max(-1.0).min(1.0), layer)
             breadth = scaled * petals.half_angle
@@ -118,7 +111,7 @@ def _frontmost(flower: Flower, radius: Value, angle: Value) -> tuple[_Petal, Val
             softness = min(0.035 + 0.2 * petals.half_angle, 0.11 if step == 0 or layer else 0.08)
             shadow = inset.between(-softness, 0.0)
             shadow = shadow * shadow * abs(offset).smoothstep(1.0, 0.8)
-            shade = shows.choose(shade * shadow.multiply_add(-0.5, 1.0), 1.0)
+            shade = shows.choose(shade * (1.0 - shadow * 0.5), 1.0)
             top = _Petal(*(shows.choose(old, new) for old, new in zip(top, petal, strict=True)))
     assert top is not None
     return top._replace(across=top.across.max(-1.0).min(1.0), radius=top.radius.min(1.1)), shade
@@ -126,7 +119,7 @@ def _frontmost(flower: Flower, radius: Value, angle: Value) -> tuple[_Petal, Val
 
 def _with_stamens(flower: Flower, under: Bloom, radius: Value, angle: Value) -> Bloom:
     count, center, graph = stamen_count(flower), flower.petals.center, radius.graph
-    place = angle.multiply_add(count / (2 * math.pi), count / 2)
+    place = angle * (count / (2 * math.pi)) + count / 2
     lot = graph.apply("white_noise", place.floor(), 9.0, 0.0)
     length = lot.mix(0.55 * stamen_reach(flower) + 0.45 * center, stamen_reach(flower))
     aside = (place.fract() - 0.5) * radius * (2 * math.pi / count)
@@ -134,8 +127,8 @@ def _with_stamens(flower: Flower, under: Bloom, radius: Value, angle: Value) -> 
     apart = aside.hypot((radius - length) * 0.62) * (1 / size)
     anther = apart.below(1.0)
     filament = abs(aside).below(0.2 * size) * radius.below(length) * (-radius).below(-0.9 * center)
-    shadow = apart.smoothstep(1.3, 0.9).multiply_add(-0.3, 1.0)
-    glint = (apart * apart).multiply_add(-0.5, 1.1)
+    shadow = 1.0 - apart.smoothstep(1.3, 0.9) * 0.3
+    glint = 1.1 - apart * apart * 0.5
     color = [
         anther.choose(filament.choose(below * shadow, 0.35 + 0.4 * pollen), glint * pollen)
         for below, pollen in zip(under.color, flower.paint.pollen, strict=True)

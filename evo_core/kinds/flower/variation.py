@@ -4,14 +4,14 @@ import math
 
 import numpy as np
 
-from ...catalog.genes import PETALS
 from ...color import palettes
 from ...support.arrays import Rng
+from ...support.chance import pick
 from .. import numbers
-from ..art.tree_growth import pick
 from ..cppn import schemes
 from ..networks import layered_variation
-from .genome import Flower, Paint, Petals
+from .genome import Flower, Petals, Pigments
+from .info import PETALS
 
 # The ranges of count, layers, layer scale, width, tip, notch, fringe, cup, center and stamens.
 # One that starts below 0 is often absent.
@@ -95,7 +95,7 @@ def random(rng: Rng) -> Flower:
     petals = numbers.fitted(Petals._make(genes), PETALS)
     *ramp, marking = pick(rng, _PETAL_COLORS).split()
     palette = schemes.turned(palettes.from_hex(" ".join(ramp)), 5 * rng.normal(), 1.0)
-    paint = Paint(palette, *palettes.colors(f"{marking} {pick(rng, _CENTER_COLORS)}"))
+    paint = Pigments(palette, *palettes.colors(f"{marking} {pick(rng, _CENTER_COLORS)}"))
     return Flower(layered_variation.random(rng, 2, 8, 1.8, 1.5, _POINTS), petals, paint)
 
 
@@ -136,8 +136,8 @@ def cross(first: Flower, second: Flower, rng: Rng) -> Flower:
     return Flower(network, petals, paint)
 
 
-def _mixed(first: Paint, second: Paint, share: float) -> Paint:
-    return Paint(
+def _mixed(first: Pigments, second: Pigments, share: float) -> Pigments:
+    return Pigments(
         palettes.blended(first.palette, second.palette, share),
         *(palettes.mixed(a, b, share) for a, b in zip(first[1:], second[1:], strict=True)),
     )

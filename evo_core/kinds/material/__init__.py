@@ -2,7 +2,3 @@
 
 Stored genomes rely on what each production means. A new meaning is a new production.
 """
-
-from . import fields, fittings, layouts, surfaces
-
-__all__ = ["fields", "fittings", "layouts", "surfaces"]

@@ -37,7 +37,7 @@ def noise(
     value = place.noise(seed, *stretched(repeats, stretch), octaves, gain)
     if fold:
         slope = 1.7 if fold == 1 else -1.7
-        return Signal(abs(value).multiply_add(slope, 0.5 - 0.16 * slope), 1 / repeats)
+        return Signal(abs(value) * slope + (0.5 - 0.16 * slope), 1 / repeats)
     return Signal(value + 0.5, 1 / repeats)
 
 
@@ -56,7 +56,7 @@ def cells(
     lattice = (seed, *stretched(repeats, stretch), jitter)
     site = place.site(*lattice)
     if shape == 0:
-        value = (site.distance * site.distance).multiply_add(-1.7, 0.85)
+        value = 0.85 - site.distance * site.distance * 1.7
     elif shape == 1:
         value = 0.95 - (place.border(*lattice, 0.05) * -6.0).apply("exp").min(1.2) * 0.9
     elif shape == 2:
@@ -65,8 +65,8 @@ def cells(
         tilt = site.x * (scramble(site.identity, 1) - 0.5) + site.y * (
             scramble(site.identity, 2) - 0.5
         )
-        top = tilt.multiply_add(1.3, site.identity.multiply_add(0.45, 0.4))
-        value = top.min(place.border(*lattice, 0.0).multiply_add(3.0, 0.15)).max(0.15)
+        top = tilt * 1.3 + (site.identity * 0.45 + 0.4)
+        value = top.min(place.border(*lattice, 0.0) * 3.0 + 0.15).max(0.15)
     else:
         value = place.border(*lattice, 0.0) * 2.5
     return Signal(value, 1 / repeats)
@@ -75,15 +75,13 @@ def cells(
 def _wave(phase: Value, skew: float) -> Value:
     """From a sine at skew 0 to a sawtooth at 1 or -1."""
     peak, part = 0.5 + 0.45 * skew, phase.fract()
-    return (
-        (part * (1 / peak)).min(part.multiply_add(-1 / (1 - peak), 1 / (1 - peak))).smoothstep(0, 1)
-    )
+    return (part * (1 / peak)).min(part * (-1 / (1 - peak)) + 1 / (1 - peak)).smoothstep(0, 1)
 
 
 @production(FIELD, repeats=count(160, 8), direction=DIRECTION, skew=signed())
 def waves(place: Place, repeats: int, direction: int, skew: float) -> Signal:
     place = place.turned(direction)
-    along = place.depth.multiply_add(0.4, place.v) if place.depth and place.facing else place.v
+    along = place.depth * 0.4 + place.v if place.depth and place.facing else place.v
     return Signal(_wave(along * repeats, skew), 1 / repeats)
 
 
@@ -144,15 +142,15 @@ def strewn(
     place = place.flat()
     for layer in range(layers):
         squares = repeats + layer % 3 * max(repeats // 5, 1)
-        x = place.u.multiply_add(squares, (seed + layer) * 0.7549 % 1)
-        y = place.v.multiply_add(squares, (seed + layer) * 0.5698 % 1)
+        x = place.u * squares + (seed + layer) * 0.7549 % 1
+        y = place.v * squares + (seed + layer) * 0.5698 % 1
         identity = place.random(seed + layer, x.floor(), y.floor(), squares, squares)
         slack = 1 - length
-        x = x.fract() - scramble(identity, 1).multiply_add(slack, length / 2)
-        y = y.fract() - scramble(identity, 2).multiply_add(slack, length / 2)
-        angle = scramble(identity, 3).multiply_add(2 * math.pi * spread, seed - math.pi * spread)
+        x = x.fract() - (scramble(identity, 1) * slack + length / 2)
+        y = y.fract() - (scramble(identity, 2) * slack + length / 2)
+        angle = scramble(identity, 3) * (2 * math.pi * spread) + (seed - math.pi * spread)
         cosine, sine = angle.apply("cos") * (2 / length), angle.apply("sin") * (2 / length)
-        yield identity, x.multiply_add(cosine, y * sine), y * cosine - x * sine
+        yield identity, x * cosine + y * sine, y * cosine - x * sine
 
 
 @production(
@@ -170,7 +168,7 @@ def scratches(
     value = place.u.graph.value(0.0)
     for identity, along, across in strewn(place, seed, repeats, layers, spread, 0.9):
         squared = along * along
-        off = abs((scramble(identity, 4) - 0.5).multiply_add(squared * 0.3, across))
+        off = abs((scramble(identity, 4) - 0.5) * (squared * 0.3) + across)
         taper = squared.between(0.9, 0) * identity
         value = value.max(off.between(2.2 * width * repeats, 0) * taper)
     return Signal(value, width)
@@ -261,9 +259,9 @@ def veins(
 ) -> Signal:
     """1 along a contour of the field, in a line that swells, thins and has a halo."""
     value, size = field(place)
-    swell = place.noise(seed, 3, 3, 4, 0.6).multiply_add(3.2 * fading, 1 - 0.45 * fading).max(0.02)
+    swell = (place.noise(seed, 3, 3, 4, 0.6) * (3.2 * fading) + (1 - 0.45 * fading)).max(0.02)
     off = abs(value - level) / (swell * width)
-    line = (-off).apply("exp").multiply_add(0.9, (off * -0.18).apply("exp") * 0.13)
+    line = (-off).apply("exp") * 0.9 + (off * -0.18).apply("exp") * 0.13
     return Signal(line * (swell * 1.6).clamp(), size * width * 2)
 
 
@@ -276,7 +274,7 @@ def invert(place: Place, field: Field) -> Signal:
 @production(FIELD, FIELD, FIELD, amount=Gene(-1.5, 1.5, 0.3))
 def detail(place: Place, field: Field, finer: Field, amount: float) -> Signal:
     value, size = field(place)
-    return Signal(finer(place).value.multiply_add(amount, value - 0.5 * amount), size)
+    return Signal(finer(place).value * amount + (value - 0.5 * amount), size)
 
 
 @production(FIELD, FIELD, FIELD)

@@ -40,13 +40,11 @@ def _panel(place: Place, start: float, portion: float, margin: float) -> _Panel:
     is_wide = half_height.below(half_width * 1.013)
     along, across = is_wide.mix(cell.y, cell.x) * scale, is_wide.mix(cell.x, cell.y) * scale
     length, width = half_width.max(half_height) - margin, half_width.min(half_height) - margin
-    return _Panel(
-        cell, chosen, along, across, length, width, cell.edge.multiply_add(scale, -margin)
-    )
+    return _Panel(cell, chosen, along, across, length, width, cell.edge * scale + -margin)
 
 
 def _raised(surface: Surface, panel: _Panel, profile: Value, rise: float) -> Surface:
-    return surface._replace(height=profile.multiply_add(rise * panel.cell.size, surface.height))
+    return surface._replace(height=profile * (rise * panel.cell.size) + surface.height)
 
 
 def _groove(distance: Value, width: float) -> Value:
@@ -65,7 +63,7 @@ def inset(
 ) -> Surface:
     below, panel = surface(place), _panel(place, start, portion, margin)
     plate = panel.inside.between(0, 0.035) * panel.chosen
-    shaded = below._replace(tone=plate.multiply_add(shade, below.tone))
+    shaded = below._replace(tone=plate * shade + below.tone)
     return _raised(shaded, panel, plate, rise).hollowed(
         _groove(panel.inside, 0.035) * panel.chosen * 0.6
     )
@@ -87,9 +85,7 @@ def vents(
         off = off.hypot((panel.across * slats).fract() - 0.5) * 0.8
     well = panel.inside.between(0, 0.02) * panel.chosen
     slot = off.smoothstep(0.34, 0.2) * panel.inside.between(0.03, 0.045) * panel.chosen
-    vented = _raised(below, panel, slot + well * 0.6, -0.03).hollowed(
-        slot.multiply_add(0.7, well * 0.25)
-    )
+    vented = _raised(below, panel, slot + well * 0.6, -0.03).hollowed(slot * 0.7 + well * 0.25)
     return vented.under(JOINT, slot, slot * 0.2)
 
 
@@ -113,7 +109,7 @@ def hatch(
             * (radius - panel.width * 0.35).between(0.03, 0.045)
         )
     cuts, lid = cuts * chosen, inside.between(0, 0.05) * chosen
-    shaded = below._replace(tone=lid.multiply_add(-0.25, below.tone))
+    shaded = below._replace(tone=below.tone - lid * 0.25)
     return (
         _raised(shaded, panel, lid - cuts * 1.5, 0.02)
         .hollowed(cuts * 0.8)
@@ -139,7 +135,7 @@ def rivets(
     if per_side > 2:
 
         def to_nearest(inward: Value, half: Value) -> Value:
-            pitch = half * 2.0 / half.multiply_add(2.0 * per_side, 0.37).floor().max(1.0)
+            pitch = half * 2.0 / (half * (2.0 * per_side) + 0.37).floor().max(1.0)
             return inward - (inward / pitch + 0.5).floor().max(0.0) * pitch
 
         on_end = a.below(b)
@@ -190,7 +186,7 @@ def markings(
 ) -> Surface:
     """Paint over the whole cell, in a band at one end, or in hazard stripes."""
     below, panel = surface(place), _panel(place, start, portion, margin)
-    painted, tone = panel.chosen, below.tone.multiply_add(0.3, 0.35)
+    painted, tone = panel.chosen, below.tone * 0.3 + 0.35
     if shape == 1:
         painted *= abs(panel.along - panel.length + 0.1).between(0.11, 0.1)
     elif shape == 2:

@@ -10,10 +10,10 @@ from ...color.srgb import look_up
 from ...field.cpu.tape import compile_tape
 from ...field.evaluator import run_on_points
 from ...field.graph import Graph, Value
-from ...steering import Palette
-from ...support.arrays import Floats
 from ...support.limits import MAX_METERS, MAX_RELIEF_MM, MIN_METERS
+from ...support.rgb import Palette
 from ...surface.pbr import Channels
+from . import fittings  # noqa: F401  (Importing it registers its productions.)
 from .grammar import Node
 from .place import Place
 from .surfaces import BASE, Surface, grit
@@ -34,7 +34,7 @@ class Pattern(NamedTuple):
         return self.heights[1] - self.heights[0]
 
 
-class Colors(NamedTuple):
+class SubstanceColors(NamedTuple):
     # One for each substance.
     ramps: tuple[Palette, ...]
     glow: tuple[float, float, float]
@@ -61,7 +61,7 @@ class Material:
     # Only a hint of where mutation should look for new parts.
     family: str
     pattern: Pattern
-    palette: Colors
+    palette: SubstanceColors
     finish: Finish
     scale: Scale
 
@@ -88,22 +88,20 @@ class Material:
             graph.value(surface.cavity).clamp(),
             graph.value(surface.tint) * self.palette.drift,
         )
-        grime = cavity.multiply_add(-0.4, 1.0)
+        grime = 1.0 - cavity * 0.4
         albedo = [
-            (channel * warmth.multiply_add(lean, 1.0) * grime).max(DARKEST).min(LIGHTEST)
+            (channel * (warmth * lean + 1.0) * grime).max(DARKEST).min(LIGHTEST)
             for channel, lean in zip(albedo, (0.8, 0.0, -1.0), strict=True)
         ]
-        smudges = tone.multiply_add(
-            -0.35, grit(place).multiply_add(0.6, place.noise(7, 4, 4, 2) + 0.175)
-        )
-        unevenness = smudges.multiply_add(finish.mottling, cavity * 0.3)
-        roughness = unevenness.multiply_add(roughness.multiply_add(0.5, 0.2), roughness)
+        smudges = grit(place) * 0.6 + (place.noise(7, 4, 4, 2) + 0.175) - tone * 0.35
+        unevenness = smudges * finish.mottling + cavity * 0.3
+        roughness = unevenness * (roughness * 0.5 + 0.2) + roughness
         return Channels(
             albedo,
             (roughness + graph.knob("Roughness Shift", 0.0)).max(0.03).min(1.0),
             metallic.smoothstep(0.46, 0.54),
             surface.height.between(*self.pattern.heights),
-            cavity.multiply_add(-0.85, 1.0),
+            1.0 - cavity * 0.85,
             graph.value(surface.glow).clamp(),
         )
 
@@ -125,12 +123,7 @@ def fitted_scale(meters: float, relief_mm: float) -> Scale:
     return Scale(float(f"{meters:.3g}"), float(f"{relief_mm:.3g}"))
 
 
-def scattered_points(count: int) -> Floats:
-    """Evenly over a tile, in step with no regular pattern (Roberts's R2 sequence)."""
-    return (np.outer([0.75487767, 0.56984029], np.arange(1, count + 1)) % 1).astype(np.float32)
-
-
-_LEVELING_POINTS = scattered_points(1536)
+_LEVELING_POINTS = r2_points(range(1, 1537)).astype(np.float32)
 
 
 def leveled(tree: Node) -> Pattern:

@@ -17,12 +17,13 @@ from ...jobs import Job
 from ...steering import Steering
 from ...support import fields
 from ...support.arrays import Floats, Rng
+from ...support.chance import r2_points
 from ...support.errors import InputError
 from ...support.limits import MAX_METERS, MAX_RELIEF_MM, MIN_METERS
 from ...surface import pbr, views
 from ..base import Kind, Look
 from . import families, grammar, tuning, variation
-from .genome import Colors, Finish, Material, Pattern, Scale, scattered_points
+from .genome import Finish, Material, Pattern, Scale, SubstanceColors
 from .place import Place
 from .surfaces import SUBSTANCES
 
@@ -31,7 +32,9 @@ _LAGS = np.array([1 / 256, 1 / 80, 1 / 24, 1 / 7], np.float32)
 _POINTS = 384
 _STEPS = np.concatenate([[[0, 0]], np.outer(_LAGS, [1, 0]), np.outer(_LAGS, [0, 1])])
 _PROBE = (
-    (scattered_points(_POINTS)[:, None] + _STEPS.T[..., None]).reshape(2, -1).astype(np.float32)
+    (r2_points(range(1, _POINTS + 1)).astype(np.float32)[:, None] + _STEPS.T[..., None])
+    .reshape(2, -1)
+    .astype(np.float32)
 )
 
 _PROMINENCE = np.array(
@@ -162,7 +165,7 @@ class MaterialKind(Kind[Material]):
                 _levels(pattern, "heights"),
                 _levels(pattern, "tones"),
             ),
-            Colors(
+            SubstanceColors(
                 tuple(map(fields.palette, _listed(palette, "ramps"))),
                 (red, green, blue),
                 fields.number(palette.get("drift"), "drift", 0, 1),

@@ -117,14 +117,12 @@ def hexagons(place: Place, seed: int, columns: int, direction: int) -> Cell:
     rows, size = max(round(columns / math.sqrt(3)), 1), 1 / columns
     x, y = place.u * columns, place.v * rows
     # The centers form two rectangular lattices, one in the gaps of the other.
-    to_first = abs(x.fract() - 0.5).multiply_add(0.5, abs(y.fract() - 0.5) * 1.5)
+    to_first = abs(x.fract() - 0.5) * 0.5 + abs(y.fract() - 0.5) * 1.5
     shift = (1.0 - to_first.below(0.5)) * 0.5
     x, y = x + shift, y + shift
-    identity = place.random(
-        seed + 1, x.floor().multiply_add(2.0, shift * 2.0), y.floor(), 2 * columns, rows
-    )
+    identity = place.random(seed + 1, x.floor() * 2.0 + shift * 2.0, y.floor(), 2 * columns, rows)
     x, y = (x.fract() - 0.5) * size, (y.fract() - 0.5) * (math.sqrt(3) * size)
-    edge = 0.5 * size - abs(x).max(abs(x).multiply_add(0.5, abs(y) * math.sqrt(0.75)))
+    edge = 0.5 * size - abs(x).max(abs(x) * 0.5 + abs(y) * math.sqrt(0.75))
     return Cell(x, y, 0.5 * size, 0.58 * size, edge, identity, size)
 
 
@@ -145,16 +143,16 @@ def scales(
     y = place.v * rows
 
     def scale_in(row: Value) -> tuple[Value, Value, Value, Value]:
-        x = place.u.multiply_add(columns, (row * 0.5).fract())
+        x = place.u * columns + (row * 0.5).fract()
         dx, dy = x.fract() - 0.5, (y - row) * 0.5
-        reach = dx.hypot(dy).multiply_add(1 - point, (abs(dx) + abs(dy)) * point)
+        reach = dx.hypot(dy) * (1 - point) + (abs(dx) + abs(dy)) * point
         return x.floor(), dx, dy, 0.5 - reach
 
     upper, lower = scale_in(y.floor() + 1.0), scale_in(y.floor())
     is_lower = upper[3].below(0.0)
     column, dx, dy, inside = (is_lower.choose(a, b) for a, b in zip(upper, lower, strict=True))
     # A scale's top is hidden, so its outline there is that of the scales over it.
-    edge = is_lower.choose(upper[3], (upper[3] * -2.5).min(inside.multiply_add(1.0, dy * 2.0)))
+    edge = is_lower.choose(upper[3], (upper[3] * -2.5).min(inside * 1.0 + dy * 2.0))
     identity = place.random(seed, column, y.floor() + (1.0 - is_lower), columns, rows)
     lift = dy * -overlap
     return Cell(dx * size, dy * size, 0.5 * size, 0.5 * size, edge * size, identity, size, lift)
@@ -195,7 +193,7 @@ def weave(
     across, size = thread.fract() - 0.5, 1 / threads
     identity = place.random(seed, thread.floor(), is_warp, threads, 2)
     arch = along * (1.0 - along)
-    edge = (0.5 - abs(across)) * arch.multiply_add(4.0, 0.12).min(1.0).sqrt() * size
+    edge = (0.5 - abs(across)) * (arch * 4.0 + 0.12).min(1.0).sqrt() * size
     return Cell(
         (along - 0.5) * size,
         across * size,
@@ -223,9 +221,9 @@ def knit(place: Place, seed: int, columns: int, slant: float, ribs: int) -> Cell
     rows, size = round(1.4 * columns), 0.5 / columns
     x = place.u * columns
     outward = abs(x.fract() - 0.5) * 2.0
-    y = place.v.multiply_add(rows, outward * -slant)
+    y = place.v * rows + outward * -slant
     dx, dy = outward - 0.5, y.fract() - 0.5
-    edge = 0.5 - (dx * dx * 0.9).multiply_add(abs(dx) * 2.0, dy * dy).sqrt()
+    edge = 0.5 - (dx * dx * 0.9 * (abs(dx) * 2.0) + dy * dy).sqrt()
     identity = place.random(seed, (x * 2.0).floor(), y.floor(), 2 * columns, rows)
     lift = wrap(x.floor(), ribs + 1).below(0.5) * -0.5 if ribs else 0.0
     return Cell(dx * size, dy * size, 0.5 * size, 0.5 * size, edge * size, identity, size, lift)
@@ -244,9 +242,9 @@ def split(
         is_wide = half_height.below(half_width * 1.013)
         half, along = is_wide.mix(half_height, half_width), is_wide.mix(cell.y, cell.x)
         # Cuts fall on eighths, so that neighbors tend to line up.
-        eighth = (cell.random(seed + 1).multiply_add(5.0, -2.0)).floor() * (0.25 * (1 - evenness))
+        eighth = (cell.random(seed + 1) * 5.0 - 2.0).floor() * (0.25 * (1 - evenness))
         beyond = along - eighth * half
-        side = beyond.below(0.0).multiply_add(-2.0, 1.0) * is_cut
+        side = (1.0 - beyond.below(0.0) * 2.0) * is_cut
         new_half = is_cut.mix(half, half * (1.0 - side * eighth) * 0.5)
         new_along = is_cut.mix(along, beyond - side * new_half)
         cell = cell._replace(
@@ -279,7 +277,7 @@ def corners(place: Place, layout: Layout, radius: float, chamfer: int) -> Cell:
         )
     cut = (a + b - reach) * math.sqrt(0.5)
     if chamfer == 2:
-        corner = cell.x.below(0.0).multiply_add(2.0, cell.y.below(0.0))
+        corner = cell.x.below(0.0) * 2.0 + cell.y.below(0.0)
         cut += cell.identity.apply("white_noise", corner + 1.0, 1.0).below(0.55)
     return cell._replace(edge=cell.edge.min(cut))
 

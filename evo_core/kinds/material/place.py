@@ -39,7 +39,7 @@ class Cell(NamedTuple):
 
 def scramble(identity: Value, draw: int) -> Value:
     """A further random number from 0 to 1, different for each `draw`."""
-    return identity.multiply_add(17.0 + draw * 7.31 % 61, draw * 0.618 % 1).fract()
+    return (identity * (17.0 + draw * 7.31 % 61) + draw * 0.618 % 1).fract()
 
 
 class Site(NamedTuple):
@@ -113,12 +113,7 @@ class Place:
         distance, shade, *site = graph.results("voronoi", *point, jitter)
         x, depth, y = (point[axis] - site[axis] for axis in range(3))
         # Depth leans into both axes, so that no face sees a pattern smeared.
-        return Site(
-            (shade * 64.0).fract(),
-            depth.multiply_add(0.5, x),
-            depth.multiply_add(-0.5, y),
-            distance * 0.8,
-        )
+        return Site((shade * 64.0).fract(), depth * 0.5 + x, y - depth * 0.5, distance * 0.8)
 
     def border(self, seed: int, columns: int, rows: int, jitter: float, softness: float) -> Value:
         """The distance in cells to the border between sites. Softness rounds the corners."""
@@ -129,7 +124,7 @@ class Place:
         sharp = self.u.graph.apply("voronoi_edge", *self._lattice(seed, columns, rows), jitter)
         # Blender's node cannot round corners, but they are what lies farthest from the site.
         corner = self.site(seed, columns, rows, jitter).distance.between(0.35, 0.8)
-        return (corner * corner).multiply_add(-1.6 * softness, sharp * 1.25)
+        return corner * corner * (-1.6 * softness) + sharp * 1.25
 
     def random(self, seed: int, column: Term, row: Term, columns: int, rows: int) -> Value:
         """A number from 0 to 1 for a cell of a grid."""
@@ -143,14 +138,14 @@ class Place:
         assert self.depth is not None
         # A stretched pattern becomes fibers, which show their grain on the most faces.
         return (
-            self.u.multiply_add(columns, seed % 10 * 3.7 + 0.31),
-            self.depth.multiply_add(max(columns, rows), seed // 10 % 10 * 3.3 + 0.43),
-            self.v.multiply_add(rows, seed // 100 * 3.1 + 0.27),
+            self.u * columns + (seed % 10 * 3.7 + 0.31),
+            self.depth * max(columns, rows) + (seed // 10 % 10 * 3.3 + 0.43),
+            self.v * rows + (seed // 100 * 3.1 + 0.27),
         )
 
 
 def wrap(whole: Value, period: int) -> Value:
-    return whole.multiply_add(1 / period, 0.5 / period).floor().multiply_add(-period, whole)
+    return (whole * (1 / period) + 0.5 / period).floor() * -period + whole
 
 
 def stretched(count: int, stretch: float) -> tuple[int, int]:

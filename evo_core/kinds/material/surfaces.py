@@ -80,8 +80,8 @@ def skin(
     shape, size = relief(place)
     shape -= 0.5
     fine = place.noise(seed, 64, 64, 5, 0.82)
-    height = shape.multiply_add(slope * size, fine * (grain * grain * 0.003))
-    color = fine.multiply_add(0.7 * grain, shape.multiply_add(link, tone(place).value))
+    height = shape * (slope * size) + fine * (grain * grain * 0.003)
+    color = fine * (0.7 * grain) + (shape * link + tone(place).value)
     cavity = shape.between(0.05, -0.6) * min(2.5 * slope, 0.7)
     return Surface(height, color, cavity=cavity, tint=place.noise(seed + 1, 3, 3, 2, 0.6))
 
@@ -114,33 +114,33 @@ def pave(
     if chips:
         repeats = min(math.ceil(2 / size), 200)
         bites = place.noise(seed, repeats, repeats, 5, 0.6)
-        edge -= (bites.max(0.0) * bites).multiply_add(0.55 * chips, bites * (0.07 * chips))
+        edge -= bites.max(0.0) * bites * (0.55 * chips) + bites * (0.07 * chips)
     outer = edge.between(bevel, 0)
     sunk = outer * outer
     lean = cell.x * (cell.random(3) - 0.5) + cell.y * (cell.random(4) - 0.5)
-    level = lean.multiply_add(0.3 * tilt, (cell.random(5) - 0.5) * (0.7 * tilt * depth * size))
+    level = lean * (0.3 * tilt) + (cell.random(5) - 0.5) * (0.7 * tilt * depth * size)
     top = piece.height + level + cell.lift * size
 
     mortar = grit(place)
     in_joint = edge.smoothstep(0.004 + 0.04 * bevel * fill, -0.003)
-    bed = (mortar * in_joint).multiply_add(
-        min(0.02 * size, 0.1 * depth * size), -depth * size * (1 - 0.75 * fill)
+    bed = mortar * in_joint * min(0.02 * size, 0.1 * depth * size) + -depth * size * (
+        1 - 0.75 * fill
     )
     # The piece's own relief fades toward its rim, so that it meets the joint without a cliff.
     height = sunk.mix(top, bed)
-    tone = (cell.random(6) - 0.5).multiply_add(variety, piece.tone)
+    tone = (cell.random(6) - 0.5) * variety + piece.tone
     if shading:
         tone += (edge.between(0, 0.4) - 0.5) * shading
     if crosswise and cell.turned:
         tone += (cell.turned - 0.5) * crosswise
     # The crease between the piece and the joint is darkest; a wide joint is open again.
-    crease = edge.between(0.6 * bevel + 0.02, 0) * edge.between(-0.22, 0).multiply_add(0.7, 0.3)
+    crease = edge.between(0.6 * bevel + 0.02, 0) * (edge.between(-0.22, 0) * 0.7 + 0.3)
     shadow = min(0.25 + 4 * depth * (1 - 0.75 * fill), 1.0)
     paved = piece._replace(
         height=height,
         tone=tone,
         rim=edge.between(min(bevel, 0.2) + 0.1, 0.02) * (1.0 - in_joint),
-        tint=(cell.random(7) - 0.5).multiply_add(min(variety, 0.6), piece.tint),
+        tint=(cell.random(7) - 0.5) * min(variety, 0.6) + piece.tint,
     )
     return paved.hollowed(crease * crease * shadow).under(JOINT, in_joint, mortar + 0.5)
 
@@ -156,15 +156,15 @@ def coat(
 ) -> Surface:  # fmt: skip
     """Moss, rust, paint or veins, where the mask is high. It may seek or shun hollows and rims."""
     below, mottle = surface(place), grit(place)
-    score = mottle.multiply_add(
-        0.45 * grain, mask(place).value + (place.u.graph.knob("Coverage", 0.0) - level)
+    score = mottle * (0.45 * grain) + (
+        mask(place).value + (place.u.graph.knob("Coverage", 0.0) - level)
     )
     score += below.cavity * (0.6 * hollows) + below.rim * (0.4 * rims)
     cover = score.smoothstep(-softness, softness)
-    height = cover.multiply_add(mottle.multiply_add(0.004 * grain * grain, thickness), below.height)
-    tone = mottle.multiply_add(0.3 + grain, score.between(0, 0.5).multiply_add(0.4, 0.3))
+    height = cover * (mottle * (0.004 * grain * grain) + thickness) + below.height
+    tone = mottle * (0.3 + grain) + (score.between(0, 0.5) * 0.4 + 0.3)
     # What lies beside a coat is a little darker: damp around moss, tarnish around rust.
-    stained = score.between(-0.3, 0).multiply_add(-0.4 * grain * grain, below.tone)
+    stained = score.between(-0.3, 0) * (-0.4 * grain * grain) + below.tone
     return below._replace(height=height, tone=stained).under(substance, cover * opacity, tone)
 
 
@@ -174,8 +174,7 @@ def carve(place: Place, surface: Maker, cuts: Field, slope: float, stain: float)
     below, (cut, size) = surface(place), cuts(place)
     cut = cut.clamp()
     carved = below._replace(
-        height=cut.multiply_add(-slope * size, below.height),
-        tone=cut.multiply_add(-stain, below.tone),
+        height=cut * (-slope * size) + below.height, tone=cut * -stain + below.tone
     )
     return carved.hollowed(cut * min(slope, 0.9)) if slope > 0 else carved
 
@@ -188,7 +187,7 @@ def flood(place: Place, surface: Maker, substance: int, level: float) -> Surface
     cover = depth.smoothstep(-0.0008, 0.002)
     flooded = below._replace(
         height=below.height.max(level),
-        tone=depth.between(-0.005, 0).multiply_add(-0.5, below.tone),
+        tone=below.tone - depth.between(-0.005, 0) * 0.5,
         cavity=(1.0 - cover) * below.cavity,
     )
     return flooded.under(substance, cover, depth.between(0.005, 0))
@@ -235,9 +234,9 @@ def pebbles(
     gap = (border - 0.02).min(reach - site.distance) / reach
     inside = is_there.choose(-1.0, gap * 1.5)
     flank = inside.between(1.2, 0)
-    dome = (1.0 - flank * flank).multiply_add(reach, site.x * (scramble(site.identity, 2) - 0.5))
-    top = mottle.multiply_add(0.12, dome).multiply_add(bulge / repeats, below.height * 0.8)
-    tone = mottle.multiply_add(0.55, scramble(site.identity, 3).multiply_add(0.8, 0.1))
+    dome = (1.0 - flank * flank) * reach + site.x * (scramble(site.identity, 2) - 0.5)
+    top = (mottle * 0.12 + dome) * (bulge / repeats) + below.height * 0.8
+    tone = mottle * 0.55 + (scramble(site.identity, 3) * 0.8 + 0.1)
     shade = inside.between(-0.55, 0) * border.between(-0.03, 0.06) * 0.75
     return _heap(below, substance, inside, top, tone, shade)
 
@@ -272,14 +271,12 @@ def litter(
         strewn(place, seed, repeats, layers, spread, 0.8)
     ):
         taper = 1.0 - along * along
-        off = abs((scramble(identity, 4) - 0.5).multiply_add(taper * 0.45, across)) * (1 / width)
-        inside = identity.below(density).choose(-1.0, taper * along.multiply_add(0.3, 0.85) - off)
+        off = abs((scramble(identity, 4) - 0.5) * (taper * 0.45) + across) * (1 / width)
+        inside = identity.below(density).choose(-1.0, taper * (along * 0.3 + 0.85) - off)
         here = inside.between(0, 0.1)
         rib = off.between(0.1, 0) * (-0.45 * width)
-        tone = here.mix(
-            tone, scramble(identity, 5).multiply_add(0.6, along.multiply_add(0.2, rib + 0.3))
-        )
-        curl = off.multiply_add(0.5 * width, along * (scramble(identity, 6) - 0.5) * 0.6)
+        tone = here.mix(tone, scramble(identity, 5) * 0.6 + (along * 0.2 + (rib + 0.3)))
+        curl = off * (0.5 * width) + along * (scramble(identity, 6) - 0.5) * 0.6
         lift = inside.between(0, 0.25).mix(lift, curl + 0.15 * (layer + 1))
         shade = here.mix(
             shade.max(inside.between(-0.7, 0) * taper.between(-0.15, 0.1) * 0.7),
@@ -287,10 +284,10 @@ def litter(
         )
         cover = cover.max(here)
     heaped = below._replace(
-        height=lift.multiply_add(0.09 * math.sqrt(width) / repeats, below.height),
+        height=lift * (0.09 * math.sqrt(width) / repeats) + below.height,
         cavity=shade.max(below.cavity * (1.0 - cover)),
     )
-    return heaped.under(substance, cover, grit(place).multiply_add(0.4, tone))
+    return heaped.under(substance, cover, grit(place) * 0.4 + tone)
 
 
 @production(SURFACE, SURFACE, SURFACE, FIELD, level=share(0.5), softness=ratio(0.005, 0.4, 0.05))
@@ -338,7 +335,7 @@ def studs(
     is_odd = ((x.floor() + y.floor()) * 0.5).fract() * 2.0
     along, across = is_odd.mix(dx, dy), is_odd.mix(dy, dx)
     if shape == 0:
-        inside = (along * along).multiply_add(-2.8 * width, 0.65 * width) - abs(across)
+        inside = along * along * (-2.8 * width) + 0.65 * width - abs(across)
     elif shape == 1:
         inside = width - dx.hypot(dy)
     elif shape == 2:
@@ -348,11 +345,11 @@ def studs(
     elif shape == 3:
         inside = width - abs(dx).max(abs(dy))
     else:
-        bars = (along * along).multiply_add(-0.45, 0.09) - abs((across * 4.0).fract() - 0.5) * 0.3
+        bars = 0.09 - along * along * 0.45 - abs((across * 4.0).fract() - 0.5) * 0.3
         inside = bars * (4 * width)
     profile = inside.smoothstep(-0.02, 0.07)
     studded = below._replace(
-        height=profile.multiply_add(rise / repeats, below.height), rim=profile.max(below.rim)
+        height=profile * (rise / repeats) + below.height, rim=profile.max(below.rim)
     )
     if rise < 0:
         return studded.hollowed(profile * 0.9).under(

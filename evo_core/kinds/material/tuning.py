@@ -10,7 +10,7 @@ from ...color import palettes
 from ...color.grading import Correction, Grade
 from ...color.srgb import decode_srgb, encode_srgb
 from ...support.arrays import Rng
-from ..art.tree_growth import pick
+from ...support.chance import pick
 from .genome import Material, fitted_scale
 from .grammar import FIELD, LAYOUT, PRODUCTIONS, SURFACE, Gene, Node
 from .variation import prune, refinished, substances_in

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from ...color import palettes
 from ...support.arrays import Rng
-from ..art.tree_growth import pick
+from ...support.chance import pick
 from . import families
 from .families.drawing import Draw
-from .genome import Colors, Finish, Material, fitted_scale
+from .genome import Finish, Material, SubstanceColors, fitted_scale
 from .grammar import FIELD, LAYOUT, PRODUCTIONS, SURFACE, Node
 from .surfaces import BASE, JOINT
 
@@ -60,7 +60,7 @@ def cross(first: Material, second: Material, rng: Rng, locks: frozenset[str]) ->
 
 
 def _with_substances(
-    genome: Material, colors: Colors, finish: Finish, shares: Sequence[float], glow: bool
+    genome: Material, colors: SubstanceColors, finish: Finish, shares: Sequence[float], glow: bool
 ) -> Material:
     ours = genome.finish
     ramps = tuple(

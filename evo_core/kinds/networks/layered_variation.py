@@ -13,8 +13,7 @@ _RIDGE = 2e-4
 
 
 def _spread_points(count: int = 400) -> Matrix:
-    order = np.arange(count) + 0.5
-    x, y = (order * step % 1 * 2 - 1 for step in (0.7548777, 0.5698403))
+    x, y = r2_points(np.arange(count) + 0.5) * 2 - 1
     return np.column_stack([x, y, np.hypot(x, y)])
 
 

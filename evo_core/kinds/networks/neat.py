@@ -13,10 +13,10 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
 from ...field.graph import Term, Value
-from ...steering import ACTIVATIONS, LATENTS, require_choice
 from ...support import fields
-from ...support.errors import InputError
+from ...support.errors import InputError, require_choice
 from ...support.limits import MAX_NODES
+from .options import ACTIVATIONS, LATENTS
 
 X, Y, RADIUS = range(3)
 INPUTS = range(3 + LATENTS)
@@ -28,13 +28,13 @@ PER_LAYER, FIRST_HASHED = 100, 1 << 47
 _FUNCTIONS: dict[str, Callable[[Value], Value]] = {
     "sin": lambda v: v.apply("sin"),
     "cos": lambda v: v.apply("cos"),
-    "gaussian": lambda v: (v * v).multiply_add(-1.0, math.log(2)).apply("exp") - 1.0,
+    "gaussian": lambda v: (math.log(2) - v * v * 1.0).apply("exp") - 1.0,
     "sigmoid": lambda v: (v * 0.5).apply("tanh"),
     "tanh": lambda v: v.apply("tanh"),
     "abs": abs,
     "linear": lambda v: v,
     "relu": lambda v: v.max(0.0),
-    "triangle": lambda v: abs(v.multiply_add(0.25, 0.75).fract() - 0.5).multiply_add(4.0, -1.0),
+    "triangle": lambda v: abs((v * 0.25 + 0.75).fract() - 0.5) * 4.0 - 1.0,
 }
 
 
@@ -104,7 +104,7 @@ class Neat:
             # Oldest first: what varies along one axis alone is then summed once for a row.
             varying = [(term, weight) for term, weight in terms if isinstance(term, Value)]
             for term, weight in sorted(varying, key=lambda each: each[0].index):
-                total = term.multiply_add(weight, total)
+                total = term * weight + total
             values[marking] = _FUNCTIONS[activation](total)
         return [x.graph.value(values[marking]) for marking in OUTPUTS]
 

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Iterable
 
-from ...steering import LATENTS, Steering
+from ...steering import Steering
 from ...support.arrays import Rng
-from ..art.tree_growth import pick
+from ...support.chance import pick
 from .neat import (
     FIRST_HASHED,
     INPUTS,
@@ -19,6 +19,7 @@ from .neat import (
     Y,
     marking_of,
 )
+from .options import LATENTS
 
 # Beyond any layers that it began as, a network grows this far, so a long run never slows down.
 NEURON_BUDGET, LINK_BUDGET = 96, 360
@@ -32,7 +33,7 @@ def _weight(number: float) -> float:
 
 
 def _activation(rng: Rng, steering: Steering) -> str:
-    names = sorted(steering.activations)
+    names = sorted(steering.options_or(DEFAULT_NETWORKS).activations)
     return pick(rng, names, [_COMMON.get(name, 1.0) for name in names])
 
 
@@ -54,7 +55,8 @@ def random(rng: Rng, steering: Steering) -> Neat:
         for source in sorted(sources):
             size = gain * rng.uniform(0.45, 1.3) * (1.35 if is_output or source in INPUTS else 1)
             links.append(Link(source, marking, _weight(size * pick(rng, (-1, 1)))))
-        made += [marking] * (not is_output)
+        if not is_output:
+            made.append(marking)
     return with_latents(_pruned(Neat.ordered(neurons, links)))
 
 

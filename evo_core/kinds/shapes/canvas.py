@@ -54,7 +54,7 @@ from .vectors import (
 _LEAST_THROUGH = 1e-4
 
 
-class Canvas(NamedTuple):
+class ScoreCanvas(NamedTuple):
     """Arrays, or inside a kernel pointers to them."""
 
     error: Any
@@ -85,10 +85,10 @@ class Window(NamedTuple):
     skip: int
 
 
-def new_canvas(weights: Floats, across: float, down: float, seed: int) -> Canvas:
+def new_canvas(weights: Floats, across: float, down: float, seed: int) -> ScoreCanvas:
     height, width, _ = weights.shape
     sums = np.empty(height * (width + 1) * 8 + 8, np.float32)
-    return Canvas(
+    return ScoreCanvas(
         np.empty_like(weights),
         np.empty_like(weights),
         np.empty((height, width)),
@@ -106,8 +106,8 @@ def new_canvas(weights: Floats, across: float, down: float, seed: int) -> Canvas
 
 
 @helper
-def pointers(c: Canvas) -> Canvas:
-    return Canvas(
+def pointers(c: ScoreCanvas) -> ScoreCanvas:
+    return ScoreCanvas(
         address(c.error), address(c.under), address(c.through), address(c.weights),
         address(c.sums), address(c.spans), address(c.edges), address(c.spare), address(c.random),
         c.width, c.height, c.across, c.down,
@@ -115,12 +115,12 @@ def pointers(c: Canvas) -> Canvas:
 
 
 @helper
-def whole(canvas: Canvas) -> Window:
+def whole(canvas: ScoreCanvas) -> Window:
     return Window(0, 0, canvas.width, canvas.height, 1)
 
 
 @helper
-def around(canvas: Canvas, shape: Pointer, margin: float, skip: int) -> Window:
+def around(canvas: ScoreCanvas, shape: Pointer, margin: float, skip: int) -> Window:
     left = min(max(int((shape[LEFT] - margin) * canvas.across), 0), canvas.width)
     top = min(max(int((shape[TOP] - margin) * canvas.down), 0), canvas.height)
     right = min(max(int((shape[RIGHT] + margin) * canvas.across) + 1, left), canvas.width)
@@ -129,7 +129,7 @@ def around(canvas: Canvas, shape: Pointer, margin: float, skip: int) -> Window:
 
 
 @helper
-def trace(canvas: Canvas, shape: Pointer, window: Window, spans: Pointer) -> tuple[int, int]:
+def trace(canvas: ScoreCanvas, shape: Pointer, window: Window, spans: Pointer) -> tuple[int, int]:
     """Fill `spans` for a prepared shape. Returns its first row in the window, and how many."""
     per_row = 1 / window.skip
     top = max(shape[TOP] * canvas.down - 0.5 - window.top, 0.0)
@@ -147,14 +147,14 @@ def trace(canvas: Canvas, shape: Pointer, window: Window, spans: Pointer) -> tup
 
 
 @helper
-def cover(canvas: Canvas, shape: Pointer) -> tuple[int, int]:
+def cover(canvas: ScoreCanvas, shape: Pointer) -> tuple[int, int]:
     """Trace a shape over the whole canvas, for the functions that take its `rows`."""
     prepare(shape, canvas.edges)
     return trace(canvas, shape, whole(canvas), canvas.spans)
 
 
 @helper
-def pixels_of(canvas: Canvas, rows: tuple[int, int], index: int) -> range:
+def pixels_of(canvas: ScoreCanvas, rows: tuple[int, int], index: int) -> range:
     start = (rows[0] + index) * canvas.width
     return range(start + canvas.spans[index], start + canvas.spans[canvas.height + 16 + index])
 
@@ -170,7 +170,7 @@ def let_through(shape: Pointer) -> float:
 
 
 @helper
-def lift(canvas: Canvas, shape: Pointer, rows: tuple[int, int]) -> None:
+def lift(canvas: ScoreCanvas, shape: Pointer, rows: tuple[int, int]) -> None:
     """Take the lowest of the shapes above out of the picture."""
     color, opacity, factor = color_of(shape), shape[OPACITY], 1 / let_through(shape)
     for index in range(rows[1]):
@@ -181,7 +181,7 @@ def lift(canvas: Canvas, shape: Pointer, rows: tuple[int, int]) -> None:
 
 
 @helper
-def lay(canvas: Canvas, shape: Pointer, rows: tuple[int, int]) -> None:
+def lay(canvas: ScoreCanvas, shape: Pointer, rows: tuple[int, int]) -> None:
     """Put a shape into the picture, as the highest of the shapes under."""
     color, opacity = color_of(shape), shape[OPACITY]
     for index in range(rows[1]):
@@ -194,7 +194,7 @@ def lay(canvas: Canvas, shape: Pointer, rows: tuple[int, int]) -> None:
 
 
 @helper
-def paint(canvas: Canvas, shape: Pointer, rows: tuple[int, int], factor: float) -> None:
+def paint(canvas: ScoreCanvas, shape: Pointer, rows: tuple[int, int], factor: float) -> None:
     """Paint the canvas under, and scale what comes through. The error stays."""
     color, opacity = color_of(shape), shape[OPACITY]
     for index in range(rows[1]):
@@ -205,7 +205,7 @@ def paint(canvas: Canvas, shape: Pointer, rows: tuple[int, int], factor: float) 
 
 
 @helper
-def add_up(canvas: Canvas, window: Window, opacity: float, first: int, count: int) -> None:
+def add_up(canvas: ScoreCanvas, window: Window, opacity: float, first: int, count: int) -> None:
     """Make the running sums of some of the window's rows."""
     nothing = four(0.0, 0.0, 0.0, 0.0)
     columns = window.right - window.left
@@ -228,7 +228,7 @@ def add_up(canvas: Canvas, window: Window, opacity: float, first: int, count: in
 
 
 @helper
-def score(canvas: Canvas, shape: Pointer, window: Window, opacity: float) -> float:
+def score(canvas: ScoreCanvas, shape: Pointer, window: Window, opacity: float) -> float:
     """How the shape would change the squared error, in its best color."""
     prepare(shape, canvas.edges)
     if (
@@ -258,13 +258,13 @@ def score(canvas: Canvas, shape: Pointer, window: Window, opacity: float) -> flo
 
 
 @helper
-def extent(canvas: Canvas) -> float:
+def extent(canvas: ScoreCanvas) -> float:
     """The longer side, in the shapes' units."""
     return max(canvas.width / canvas.across, canvas.height / canvas.down)
 
 
 @helper
-def tint(canvas: Canvas, shape: Pointer, rows: tuple[int, int], faintest: float) -> None:
+def tint(canvas: ScoreCanvas, shape: Pointer, rows: tuple[int, int], faintest: float) -> None:
     """Give a lifted shape its best color and, unless `faintest` is 0, opacity. Notes its gain."""
     area = errors = unders = products = squares = four(0.0, 0.0, 0.0, 0.0)
     # Measured from the present color, the sums stay small enough for float32.
@@ -299,7 +299,9 @@ def tint(canvas: Canvas, shape: Pointer, rows: tuple[int, int], faintest: float)
 
 
 @kernel
-def compose(arrays: Canvas, shapes: Rows, photo: Floats, background: Floats, on_top: bool) -> None:
+def compose(
+    arrays: ScoreCanvas, shapes: Rows, photo: Floats, background: Floats, on_top: bool
+) -> None:
     """Fill the canvas for work at the bottom of the shapes, or on top of them."""
     canvas, ground, target = pointers(arrays), load4(address(background), 0), address(photo)
     for pixel in range(canvas.width * canvas.height):
@@ -315,7 +317,7 @@ def compose(arrays: Canvas, shapes: Rows, photo: Floats, background: Floats, on_
 
 
 @kernel
-def squared_errors(arrays: Canvas) -> tuple[float, float]:
+def squared_errors(arrays: ScoreCanvas) -> tuple[float, float]:
     """Weighted, which is the fitness, and plain."""
     canvas, fitness, plain = pointers(arrays), 0.0, 0.0
     for row in range(canvas.height):

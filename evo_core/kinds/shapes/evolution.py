@@ -59,7 +59,7 @@ class Fit:
             for seed in rng.integers(2**63, size=options.islands)
         ]
         self._forms = np.array([list(FORMS).index(form) for form in options.forms], np.int32)
-        self._rules = search.Rules(
+        self._rules = search.MoveRules(
             opacity=_FIRST_OPACITY if options.alpha is None else options.alpha / 255,
             faintest=_FAINTEST if options.alpha is None else 0.0,
             corners=int(options.corners),

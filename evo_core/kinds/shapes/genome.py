@@ -34,12 +34,12 @@ MEASURES = {
 _NAMES = list(FORMS)
 
 # sRGB and opacity, from 0 to 255.
-Color = tuple[int, int, int, int]
+Rgba8 = tuple[int, int, int, int]
 
 
 class Shape(NamedTuple):
     form: str
-    color: Color
+    color: Rgba8
     # In the photo's pixels, with y down. Angles are in degrees; they and corners go clockwise.
     numbers: tuple[float, ...]
 
@@ -54,7 +54,7 @@ class Shapes:
     kind: ClassVar[str] = "shapes"
     width: int
     height: int
-    background: Color
+    background: Rgba8
     # From the bottom up.
     shapes: tuple[Shape, ...] = ()
 

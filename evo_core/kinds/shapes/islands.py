@@ -8,7 +8,7 @@ import numpy as np
 from ...jobs import Job, map_in_steps
 from ...support.arrays import Rng
 from . import search
-from .canvas import Canvas, squared_errors
+from .canvas import ScoreCanvas, squared_errors
 from .outlines import BOTTOM, DEPTH, ISLAND, LEFT, RIGHT, TOP, Rows
 
 # About 10 ms of work, in pixels.
@@ -17,7 +17,7 @@ _SHAPES_PER_ISLAND = 16
 
 
 def evolve_apart(
-    parent: Rows, canvases: Sequence[Canvas], rules: search.Rules, rng: Rng, threads: int
+    parent: Rows, canvases: Sequence[ScoreCanvas], rules: search.MoveRules, rng: Rng, threads: int
 ) -> Job[list[tuple[float, Rows]]]:
     """Each island's fitness and shapes. The first canvas must be composed for the parent."""
     count = len(parent)

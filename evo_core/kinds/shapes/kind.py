@@ -1,46 +1,34 @@
 """Shapes: translucent shapes that were fitted to a photo. They are not bred in the grid."""
 
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any
 
-from ...formats import genome_file
 from ...jobs import Job
-from ...steering import require_choice
 from ...support import fields
 from ...support.arrays import Floats
-from ...support.errors import InputError, blame
+from ...support.errors import InputError, blame, require_choice
 from ...support.limits import MAX_PHOTO_PIXELS, MAX_SAMPLES, MAX_SHAPES, whole_number
-from ..base import Genome, Kind
+from ..base import Genome
 from . import drawing
-from .genome import MEASURES, Color, Shape, Shapes
+from .genome import MEASURES, Rgba8, Shape, Shapes
 from .options import FORMS, MAX_CORNERS
 
 # How far a shape may reach, in the picture's longer side.
 _REACH = 10
 
 
-class ShapesKind(Kind[Shapes]):
-    def _cannot_breed(self, *_: object, **__: object) -> NoReturn:
-        raise InputError("shapes are fitted to a photo, not bred; make or continue a fit instead")
-
-    def _has_no_maps(self, *_: object, **__: object) -> NoReturn:
-        raise InputError("a fit of shapes has a picture, but no maps to export or bake")
-
-    random = cross = mutate = look = _cannot_breed
-    sheet = flat = solid = _has_no_maps
-
-    def picture(
-        self, genome: Shapes, width: int, height: int, samples: int | None, threads: int | None
+class ShapesKind(StoredKind[Shapes]):
+    def show(
+        self, genome: Shapes, view: View, samples: int | None, threads: int | None
     ) -> Job[Floats]:
+        if view.name != "picture":
+            raise InputError(NO_MAPS)
         is_smooth = samples is None or whole_number(samples, "samples", 1, MAX_SAMPLES) > 1
-        return drawing.picture(genome, width, height, is_smooth, threads)
+        return drawing.picture(genome, view.width, view.height, is_smooth, threads)
 
-    def map_names(self, genome: Shapes) -> Sequence[str]:
-        return ("basecolor",)
-
-    def physical_size(self, genome: Shapes) -> tuple[float | None, float]:
-        return None, 0.0
+    def map_set(self, genome: Shapes, output: Output) -> MapSet:
+        if output.preset:
+            raise InputError(NO_MAPS)
+        return MapSet()
 
     def to_data(self, genome: Shapes) -> dict[str, Any]:
         return {
@@ -71,13 +59,7 @@ def as_fit(genome: Genome) -> Shapes:
     return genome
 
 
-def load_fit(path: Path) -> Shapes:
-    genome = genome_file.load(path)
-    with blame(path):
-        return as_fit(genome)
-
-
-def _color(data: dict[str, Any], name: str) -> Color:
+def _color(data: dict[str, Any], name: str) -> Rgba8:
     values = fields.field(data, name, list)
     if len(values) != 4 or not all(type(each) is int and 0 <= each <= 255 for each in values):
         raise InputError(f"'{name}' must be red, green, blue and opacity, each 0 to 255 and whole")

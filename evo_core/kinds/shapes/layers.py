@@ -78,7 +78,7 @@ def _linear_colors(genome: Shapes, width: int, height: int) -> Job[tuple[Floats,
     scale, across, down = genome.units(width, height)
     canvas, rows = new_canvas(weights, across, down, 0), genome.rows(scale)
     rows[:, RED : OPACITY + 1] = _linear(rows[:, RED : OPACITY + 1])
-    rules = search.Rules(0.0, 0.002, 0, 1, 0, 0, 0.0, 0.0, math.inf, False)
+    rules = search.MoveRules(0.0, 0.002, 0, 1, 0, 0, 0.0, 0.0, math.inf, False)
     for done in range(_PASSES):
         compose(canvas, rows, photo, ground, False)
         reached = 0

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import NamedTuple
 
-from ...steering import require_choice
-from ...support.errors import InputError
+from ...support.errors import InputError, require_choice
 from ...support.limits import MAX_FIT_SIDE, MAX_ISLANDS, MAX_POPULATION, MAX_SHAPES, whole_number
 
 # By name and label. Append only: kernels and .blend files store the position.

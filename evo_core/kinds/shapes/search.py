@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...support.arrays import Ints
 from ...support.jit import kernel
 from .canvas import (
-    Canvas,
+    ScoreCanvas,
     Window,
     add_up,
     around,
@@ -50,7 +50,7 @@ _PATIENCE = 12
 _LEAST_GAIN = 1e-4
 
 
-class Rules(NamedTuple):
+class MoveRules(NamedTuple):
     # Of new shapes.
     opacity: float
     # The least that an opacity may evolve to. With 0, every shape keeps its own.
@@ -80,7 +80,12 @@ def _tolerated(temperature: float, state: Pointer) -> float:
 
 @helper
 def _climb(
-    canvas: Canvas, shape: Pointer, window: Window, opacity: float, mutations: int, rules: Rules
+    canvas: ScoreCanvas,
+    shape: Pointer,
+    window: Window,
+    opacity: float,
+    mutations: int,
+    rules: MoveRules,
 ) -> float:
     """Let the fittest of each brood replace the outline. Returns its score."""
     child, fittest = canvas.spare, after(canvas.spare, COLUMNS)
@@ -101,7 +106,7 @@ def _climb(
 
 
 @helper
-def _poorly_matched(canvas: Canvas) -> tuple[float, float]:
+def _poorly_matched(canvas: ScoreCanvas) -> tuple[float, float]:
     """The worst of a few random points."""
     worst, chosen = -1.0, 0
     for _ in range(6):
@@ -115,7 +120,7 @@ def _poorly_matched(canvas: Canvas) -> tuple[float, float]:
 
 
 @helper
-def _invent(canvas: Canvas, shape: Pointer, forms: Ints, below: int, rules: Rules) -> None:
+def _invent(canvas: ScoreCanvas, shape: Pointer, forms: Ints, below: int, rules: MoveRules) -> None:
     """Find a good outline for a new top shape."""
     guess, trial = after(canvas.spare, 2 * COLUMNS), after(canvas.spare, 3 * COLUMNS)
     window, lowest = whole(canvas), math.inf
@@ -146,12 +151,12 @@ def _invent(canvas: Canvas, shape: Pointer, forms: Ints, below: int, rules: Rule
 
 @kernel
 def grow(
-    arrays: Canvas,
+    arrays: ScoreCanvas,
     shapes: Rows,
     count: int,
     is_fresh: bool,
     forms: Ints,
-    rules: Rules,
+    rules: MoveRules,
     fitness: float,
     cost: float,
 ) -> int:
@@ -176,7 +181,7 @@ def grow(
 
 @kernel
 def revise(
-    arrays: Canvas, shapes: Rows, start: int, island: int, rules: Rules, budget: float
+    arrays: ScoreCanvas, shapes: Rows, start: int, island: int, rules: MoveRules, budget: float
 ) -> int:
     """Go up through the shapes, and mutate the island's own. Returns where its budget ran out."""
     canvas, first = pointers(arrays), address(shapes)
@@ -208,7 +213,7 @@ def revise(
 
 @helper
 def _sink(
-    canvas: Canvas, first: Pointer, index: int, rows: tuple[int, int], temperature: float
+    canvas: ScoreCanvas, first: Pointer, index: int, rows: tuple[int, int], temperature: float
 ) -> None:
     """Put the shape just laid under the next one that it overlaps, if that is fitter."""
     shape = after(first, index * COLUMNS)
@@ -245,7 +250,7 @@ def _sink(
 
 
 @helper
-def _overlap(canvas: Canvas, other: Pointer, rows: tuple[int, int]) -> bool:
+def _overlap(canvas: ScoreCanvas, other: Pointer, rows: tuple[int, int]) -> bool:
     """If the other shape meets the spans, narrow them to what the two share."""
     ends = canvas.height + 16
     own, others = canvas.spans, after(canvas.spans, 2 * ends)

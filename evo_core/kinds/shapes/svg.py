@@ -2,18 +2,18 @@
 
 import math
 
-from .genome import MEASURES, Color, Shape, Shapes
+from .genome import MEASURES, Rgba8, Shape, Shapes
 
 FRAMES_PER_SECOND = 24
 
 
-def write(genome: Shapes, size: tuple[int, int], frames: int | None = None, job: str = "") -> str:
+def write(genome: Shapes, size: tuple[int, int], frames: int | None = None, stamp: str = "") -> str:
     """With `frames`, the picture builds up as `Shapes.build_up` does, and then stays."""
     frame = f'width="{genome.width}" height="{genome.height}"'
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{size[0]}" height="{size[1]}" '
         f'viewBox="0 0 {genome.width} {genome.height}">',
-        f"<desc>{f'Made with Evoloom {job}'.strip()}</desc>",
+        f"<desc>{f'Made with Evoloom {stamp}'.strip()}</desc>",
         f'<clipPath id="frame"><rect {frame}/></clipPath>',
         '<g clip-path="url(#frame)">',
     ]
@@ -31,7 +31,7 @@ def write(genome: Shapes, size: tuple[int, int], frames: int | None = None, job:
     return "\n".join([*lines, "</g>", "</svg>", ""])
 
 
-def _fill(color: Color) -> str:
+def _fill(color: Rgba8) -> str:
     opacity = f' fill-opacity="{color[3] / 255:.4f}"' if color[3] < 255 else ""
     return f'fill="#{bytes(color[:3]).hex()}"{opacity}'
 

@@ -12,7 +12,7 @@ from ...support.arrays import Floats
 from ...support.errors import InputError
 from ...support.jit import kernel
 from ...support.limits import MAX_PHOTO_PIXELS
-from .genome import Color
+from .genome import Rgba8
 from .vectors import address, four, greater, lesser, load4, store
 
 STRIP_PIXELS = 1 << 19
@@ -100,7 +100,7 @@ def _add_strip(strip: Floats, top: int, height: int, line: Floats, result: Float
                 store(sums, at, load4(sums, at) + load4(averages, 4 * cell) * share)
 
 
-def background_for(pixels: Floats) -> Color:
+def background_for(pixels: Floats) -> Rgba8:
     """The mean color, or none for a cut-out."""
     *color, alpha = pixels.mean(axis=0).mean(axis=0, dtype=np.float64).tolist()
     if alpha == 0:

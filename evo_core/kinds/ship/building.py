@@ -6,16 +6,17 @@ from functools import partial
 
 import numpy as np
 
+from ...catalog.output import Detail
 from ...geometry.coplanar import fighting
-from ...geometry.model import Array, Detail, Finish, unit
+from ...geometry.model import Array, SlotMaterial, unit
 from . import details, skins
-from .fittings import Fittings
+from .fittings import FittingBuilder
 from .genome import Ship
-from .hulls import Hulls
+from .hulls import HullBuilder
 from .kit import Edges, Part
 from .meshing import WORN, ShipModel, Solids, beveled, triangle_count, unwrapped
 from .surfaces import held, spans
-from .wings import Wings
+from .wings import WingBuilder
 
 # Faces that lie on each other are moved at least this far apart, in lengths of the ship.
 CLEARANCE = 1e-4
@@ -67,8 +68,8 @@ def _swollen(ship: Ship, part: Part, fineness: int) -> Part:
     )
 
 
-def _large_parts(ship: Ship, sides: int) -> tuple[list[Part], Fittings]:
-    hulls = Hulls(ship, sides)
+def _large_parts(ship: Ship, sides: int) -> tuple[list[Part], FittingBuilder]:
+    hulls = HullBuilder(ship, sides)
     masses = hulls.parts
     if ship.livery.relief == "organic":
         is_mass = [each.plated and np.ptp(each.rings[0, 0, :, 1]) == 0 for each in masses]
@@ -77,8 +78,8 @@ def _large_parts(ship: Ship, sides: int) -> tuple[list[Part], Fittings]:
             for each, swells in zip(masses, is_mass, strict=True)
         ]
         masses = [each.paired() if each.mirrored else each for each in masses]
-    structure = masses + Wings(ship, hulls.main, sides).parts
-    fittings = Fittings(ship, hulls, structure)
+    structure = masses + WingBuilder(ship, hulls.main, sides).parts
+    fittings = FittingBuilder(ship, hulls, structure)
     fittings.grow_large()
     return structure, fittings
 
@@ -102,7 +103,7 @@ def outline(ship: Ship) -> tuple[Array, Array]:
     return points, np.vstack([quads[:, :3], quads[:, [0, 2, 3]]])
 
 
-def sketch(ship: Ship, finishes: tuple[Finish, ...], is_large: bool) -> ShipModel:
+def sketch(ship: Ship, materials: tuple[SlotMaterial, ...], is_large: bool) -> ShipModel:
     """With a finish for each paint, and UVs that repeat the skin's tile."""
     parts = _parts(ship, 16 if is_large else 10)
     solids = Solids.of(
@@ -112,7 +113,9 @@ def sketch(ship: Ship, finishes: tuple[Finish, ...], is_large: bool) -> ShipMode
     ).with_twins()
     corners = solids.points[solids.quads]
     uvs = skins.tile_uvs(corners, spans(corners), skins.tile_size(ship))
-    return solids.model(solids.points, solids.corner_normals(), uvs, solids.paints % WORN, finishes)
+    return solids.model(
+        solids.points, solids.corner_normals(), uvs, solids.paints % WORN, materials
+    )
 
 
 def build(ship: Ship, detail: Detail) -> ShipModel:
@@ -123,9 +126,9 @@ def build(ship: Ship, detail: Detail) -> ShipModel:
     low, high = whole.points[:, 1].min(), whole.points[:, 1].max()
     points = (whole.points - (0, (low + high) / 2, 0)) * (ship.hull.meters / (high - low))
     used, slots = np.unique(skins.SLOTS[whole.paints % WORN], return_inverse=True)
-    by_slot = dict(zip(skins.SLOTS[::-1], skins.finishes(ship.livery)[::-1], strict=True))
-    finishes = tuple(by_slot[slot] for slot in used)
-    return whole.model(points, whole.corner_normals(), unwrapped(parts, solids), slots, finishes)
+    by_slot = dict(zip(skins.SLOTS[::-1], skins.materials(ship.livery)[::-1], strict=True))
+    materials = tuple(by_slot[slot] for slot in used)
+    return whole.model(points, whole.corner_normals(), unwrapped(parts, solids), slots, materials)
 
 
 def _within(ship: Ship, budget: int) -> list[Part]:

@@ -11,7 +11,7 @@ import numpy as np
 from ...geometry.model import Array
 from .genome import Ship
 from .kit import ACCENT, DARK, HULL, SHADE, WINDOW, Edges, Part, lots
-from .surfaces import Surface
+from .surfaces import BuiltFaces
 
 # Takes points and normals, and gives the skin's height there, from 0 to 1.
 Heights = Callable[[Array, Array], Array]
@@ -74,7 +74,7 @@ class _Cells(NamedTuple):
         return Part(np.stack(rings, axis=1), faces, faces[:, 0, :2], Edges.PLAIN, mirrored=True)
 
 
-def _faces(parts: Sequence[Part], surface: Surface) -> _Cells:
+def _faces(parts: Sequence[Part], surface: BuiltFaces) -> _Cells:
     """Of the +x side. A face that lies across the middle is cut there."""
     found, paints, keys = [], [], []
     for number, each in enumerate(parts):
@@ -100,7 +100,7 @@ def _faces(parts: Sequence[Part], surface: Surface) -> _Cells:
 
 def grow(ship: Ship, parts: Sequence[Part], heights: Heights, share: float = 1.0) -> list[Part]:
     """On this share of the cells that would have any."""
-    genes, surface = ship.fittings, Surface(parts)
+    genes, surface = ship.fittings, BuiltFaces(parts)
     faces = _faces(parts, surface)
     is_stepped = ship.livery.relief == "plating"
     size = genes.grain * (0.5 / share**0.5 if is_stepped else 1)

@@ -8,9 +8,9 @@ import numpy as np
 from ...geometry.model import Array, rotation
 from . import kit
 from .genome import Answers, Ship
-from .hulls import Hulls
+from .hulls import HullBuilder
 from .kit import ACCENT, DARK, GLASS, HULL, SHADE, WINDOW, Edges, Part
-from .surfaces import Surface
+from .surfaces import BuiltFaces
 
 _COCKPIT, _BRIDGE, _CARGO, _TURRETS, _ANTENNAE, _INTAKES, _POD = range(7)
 
@@ -24,8 +24,8 @@ _DISH = (
 )  # fmt: skip
 
 
-class Fittings:
-    def __init__(self, ship: Ship, hulls: Hulls, structure: Sequence[Part]) -> None:
+class FittingBuilder:
+    def __init__(self, ship: Ship, hulls: HullBuilder, structure: Sequence[Part]) -> None:
         self.ship, self.genes, self.hulls, self.hull = ship, ship.fittings, hulls, hulls.main
         self.answers, self.sides = Answers(ship.fittings.network), hulls.sides
         self.structure = structure
@@ -41,7 +41,7 @@ class Fittings:
                 grow()
 
     def grow_small(self) -> None:
-        surface = Surface([*self.structure, *self.parts])
+        surface = BuiltFaces([*self.structure, *self.parts])
         if "turrets" in self.genes.parts:
             self._turrets(surface)
         if "antennae" in self.genes.parts:
@@ -76,7 +76,7 @@ class Fittings:
         y = -0.29 if is_forward else 0.2 + 0.12 * wish[0] + 0.1 * (self.ship.hull.waist > 0.4)
         y = min(y, 0.33)
         width, _, z = self.hull.at(y)
-        top = float(Surface(self.structure).landings(np.array([[1e-4, y]]))[0][0, 2])
+        top = float(BuiltFaces(self.structure).landings(np.array([[1e-4, y]]))[0][0, 2])
         width, length = (
             min(0.62 * width, 0.06),
             (0.065 if is_forward else 0.12) * math.exp(0.25 * wish[1]),
@@ -206,7 +206,7 @@ class Fittings:
         ]
 
     def _best_spots(
-        self, surface: Surface, topic: int, radius: float, count: int, side: int = 1
+        self, surface: BuiltFaces, topic: int, radius: float, count: int, side: int = 1
     ) -> Array:
         """Level places with room for this radius, which the network likes best."""
         x, y = (
@@ -232,7 +232,7 @@ class Fittings:
                 chosen.append(np.array([*spots[at], heights[0, at] * side]))
         return np.array(chosen).reshape(-1, 3)
 
-    def _turrets(self, surface: Surface) -> None:
+    def _turrets(self, surface: BuiltFaces) -> None:
         size = 0.008 + 0.2 * self.genes.grain
         count = max(round(self.genes.armament * 0.32 / self.genes.grain), 1)
         base = kit.turned(
@@ -270,7 +270,7 @@ class Fittings:
                     spots
                 )
 
-    def _antennae(self, surface: Surface) -> None:
+    def _antennae(self, surface: BuiltFaces) -> None:
         """A cluster on the highest place."""
         wish = self.answers.about(_ANTENNAE)
         ys = np.linspace(-0.4, 0.4, 65)

@@ -6,9 +6,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from ...geometry.model import Array
-from ...steering import Rgb
+from ...support.rgb import Rgb
 from ..base import Genome
-from ..networks import Layered
+from ..networks.layered import Layered
 
 
 class Hull(NamedTuple):

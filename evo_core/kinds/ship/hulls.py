@@ -95,7 +95,7 @@ def _joined(segments: Array, joints: Array, painted: Array) -> tuple[Array, Arra
     return np.array(stations), np.array([*paints, painted[-1], np.full(8, DARK)])
 
 
-class Hulls:
+class HullBuilder:
     def __init__(self, ship: Ship, sides: int) -> None:
         self.ship, self.genes, self.sides = ship, ship.hull, sides
         self.answers = Answers(ship.hull.network)

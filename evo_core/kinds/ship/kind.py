@@ -7,39 +7,32 @@ from typing import Any
 
 import numpy as np
 
-from ...catalog.genes import (
-    HULL_RELIEFS,
-    LIVERY,
-    MAX_SHIP_METERS,
-    MIN_SHIP_METERS,
-    SHIP_CLASSES,
-    SHIP_PARTS,
-)
+from ...catalog.output import Detail
 from ...color.palettes import to_oklab
 from ...field.graph import Value
-from ...geometry.model import Detail, Model
+from ...geometry.model import Model
 from ...geometry.raster import nearest
-from ...geometry.shading import Camera, portrait
+from ...geometry.shading import Camera, shaded_view
 from ...jobs import Job
-from ...steering import Steering, require_choice
+from ...steering import Steering
 from ...support import fields
 from ...support.arrays import Floats, Rng
-from ...support.errors import InputError
+from ...support.errors import InputError, require_choice
 from ...support.limits import MAX_POPULATION, whole_number
 from ...surface import pbr
 from ...surface.views import View
 from .. import numbers
 from ..base import Genome, Look
 from ..model_kind import ModelKind
-from ..networks import Layered
-from ..registry import KINDS, get_kind
+from ..networks.layered import Layered
+from ..registry import get_kind
 from . import building, plating, skins, variation
 from .genome import Fittings, Hull, Livery, Ship, Wings
+from .info import HULL_RELIEFS, LIVERY, MAX_SHIP_METERS, MIN_SHIP_METERS, SHIP_CLASSES, SHIP_PARTS
 from .meshing import ShipModel
 
 CAMERA = Camera(-47, 29)
 _LOOK_SIDE = 32
-_SKIN_KINDS = tuple(name for name, info in KINDS.items() if not info.has_model)
 
 
 def _checked(genome: Genome) -> Ship:
@@ -51,7 +44,7 @@ def _checked(genome: Genome) -> Ship:
 def with_skin(ship: Genome, skin: Genome) -> Ship:
     """Covered in an Art, CPPN or Material pattern, in that pattern's own colors."""
     ship = _checked(ship)
-    require_choice("kind of skin", skin.kind, _SKIN_KINDS)
+    require_choice("kind of skin", skin.kind, SKIN_KINDS)
     tile = plating.TILE if get_kind(skin.kind).sheet(skin, 1, 1).repeats else 0.5
     return replace(ship, livery=ship.livery._replace(skin=skin, is_painted=False, tile=tile))
 
@@ -126,13 +119,13 @@ class ShipKind(ModelKind[Ship]):
         )
         return Look(features.astype(np.float32), math.sqrt(0.5), max(flaws))
 
-    def portrait(
+    def model_view(
         self, genome: Ship, view: View, samples: int | None, threads: int | None
     ) -> Job[Floats]:
-        texture, finishes = skins.preview(genome.livery)
-        model = building.sketch(genome, finishes, min(view.width, view.height) > 400)
+        texture, materials = skins.preview(genome.livery)
+        model = building.sketch(genome, materials, min(view.width, view.height) > 400)
         camera = CAMERA._replace(turn=CAMERA.turn + view.turn - 80 * (view.name == "ball"))
-        return portrait(
+        return shaded_view(
             model,
             texture,
             camera,
@@ -190,7 +183,7 @@ class ShipKind(ModelKind[Ship]):
             Wings(**wings),
             Fittings(**fittings),
             Livery(
-                get_kind(fields.choice(skin, "kind", _SKIN_KINDS)).from_data(
+                get_kind(fields.choice(skin, "kind", SKIN_KINDS)).from_data(
                     fields.field(skin, "genome", dict)
                 ),
                 fields.field(livery, "is_painted", bool),

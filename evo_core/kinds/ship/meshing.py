@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...geometry.model import Array, Finish, Model, unit
+from ...geometry.model import Array, Model, SlotMaterial, unit
 from ...geometry.packing import pack
 from .kit import Edges, Part, quads_of
 from .surfaces import spans
@@ -128,7 +128,12 @@ class Solids:
         return flat
 
     def model(
-        self, points: Array, normals: Array, uvs: Array, slots: Array, finishes: tuple[Finish, ...]
+        self,
+        points: Array,
+        normals: Array,
+        uvs: Array,
+        slots: Array,
+        materials: tuple[SlotMaterial, ...],
     ) -> ShipModel:
         return ShipModel(
             points.astype(np.float32),
@@ -137,7 +142,7 @@ class Solids:
             self.quads.ravel().astype(np.int32),
             uvs.reshape(-1, 2).astype(np.float32),
             normals.reshape(-1, 3).astype(np.float32),
-            finishes,
+            materials,
             self.paints,
         )
 

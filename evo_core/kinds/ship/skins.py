@@ -8,7 +8,7 @@ import numpy as np
 from ...color.srgb import encode_srgb
 from ...field.graph import Graph
 from ...field.sampling import Frame
-from ...geometry.model import Array, Finish, unit
+from ...geometry.model import Array, SlotMaterial, unit
 from ...geometry.raster import padded
 from ...geometry.tiling import copy_tile
 from ...jobs import Job, finish, map_in_steps
@@ -34,17 +34,17 @@ def tile_size(ship: Ship) -> float:
     return livery.tile * (ship.fittings.grain / 0.085 if livery.is_painted else 1)
 
 
-def finishes(livery: Livery) -> tuple[Finish, ...]:
+def materials(livery: Livery) -> tuple[SlotMaterial, ...]:
     """One for each paint."""
     shade = (0.4 * livery.color[0], 0.41 * livery.color[1], 0.44 * livery.color[2])
     return (
-        Finish("Hull", True, livery.color, 0.5),
-        Finish("Hull", True, shade, 0.55),
-        Finish("Hull", True, livery.accent, 0.45),
-        Finish("Machinery", True, _MACHINERY, 0.45, 0.4),
-        Finish("Glass", False, (0.008, 0.03, 0.05), 0.12, 0.5),
-        Finish("Engines", False, livery.glow, 0.5, glow=3.0),
-        Finish("Windows", False, (1.0, 0.78, 0.45), 0.4, glow=3.0),
+        SlotMaterial("Hull", True, livery.color, 0.5),
+        SlotMaterial("Hull", True, shade, 0.55),
+        SlotMaterial("Hull", True, livery.accent, 0.45),
+        SlotMaterial("Machinery", True, _MACHINERY, 0.45, 0.4),
+        SlotMaterial("Glass", False, (0.008, 0.03, 0.05), 0.12, 0.5),
+        SlotMaterial("Engines", False, livery.glow, 0.5, glow=3.0),
+        SlotMaterial("Windows", False, (1.0, 0.78, 0.45), 0.4, glow=3.0),
     )
 
 
@@ -93,9 +93,9 @@ def heights(ship: Ship, points: Array, normals: Array) -> Array:
     return np.asarray(((total - low) / max(high - low, 1e-6)).clip(0, 1))
 
 
-def preview(livery: Livery) -> tuple[Floats, tuple[Finish, ...]]:
-    """A texture and the finishes to multiply it by, which come near what `maps` gives."""
-    colors, paints = small_tile(livery.skin)["basecolor"], finishes(livery)
+def preview(livery: Livery) -> tuple[Floats, tuple[SlotMaterial, ...]]:
+    """A texture and the materials to multiply it by, which come near what `maps` gives."""
+    colors, paints = small_tile(livery.skin)["basecolor"], materials(livery)
     if livery.is_painted:
         return np.asarray(colors / colors.mean(axis=(0, 1))), paints
     own = (paints[0]._replace(color=(1.0, 1.0, 1.0)), paints[1]._replace(color=(0.5, 0.5, 0.5)))
@@ -105,7 +105,7 @@ def preview(livery: Livery) -> tuple[Floats, tuple[Finish, ...]]:
 def _paint_table(livery: Livery, mean: Floats) -> Floats:
     """For each paint, worn or not: what each plane is multiplied by, and what is then added."""
     table = np.zeros((2 * WORN, 2, 9), np.float32)
-    for paint, each in zip(Paint, finishes(livery), strict=True):
+    for paint, each in zip(Paint, materials(livery), strict=True):
         factors, offsets = table[paint]
         shown = encode_srgb(np.array(each.color, np.float32))
         factors[:] = 1

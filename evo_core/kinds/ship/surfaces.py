@@ -40,7 +40,7 @@ def held(parts: Sequence[Part]) -> list[Array]:
     return found
 
 
-class Surface:
+class BuiltFaces:
     """The faces of some parts. Twins are left out, so ask about the +x side."""
 
     def __init__(self, parts: Sequence[Part]) -> None:

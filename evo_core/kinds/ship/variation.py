@@ -5,26 +5,20 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
-from ...catalog.genes import (
-    FITTINGS,
-    HULL,
-    LIVERY,
-    MAX_SHIP_METERS,
-    MIN_SHIP_METERS,
-    SHIP_PARTS,
-    WINGS,
-    Genes,
-)
+from ...catalog.genes import Genes
 from ...color import palettes
-from ...steering import Rgb, Steering
+from ...steering import Steering
 from ...support.arrays import Rng
+from ...support.chance import pick
+from ...support.rgb import Rgb
 from .. import numbers
-from ..art.tree_growth import pick
 from ..cppn import schemes
-from ..networks import Layered, layered_variation
+from ..networks import layered_variation
+from ..networks.layered import Layered
 from ..registry import get_kind
 from . import plating
 from .genome import QUESTIONS, Fittings, Hull, Livery, Ship, Wings
+from .info import FITTINGS, HULL, LIVERY, MAX_SHIP_METERS, MIN_SHIP_METERS, SHIP_PARTS, WINGS
 
 Section = TypeVar("Section", Hull, Wings, Fittings)
 GENES: dict[str, Genes] = {"hull": HULL, "wings": WINGS, "fittings": FITTINGS}

@@ -18,7 +18,7 @@ _GUN = (
 )  # fmt: skip
 
 
-class Wings:
+class WingBuilder:
     def __init__(self, ship: Ship, hull: Body, sides: int) -> None:
         self.ship, self.genes, self.hull, self.sides = ship, ship.wings, hull, sides
         self.answers = Answers(ship.wings.network)

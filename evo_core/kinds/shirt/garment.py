@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from ...geometry.model import Array, Detail, Finish, Model, Patch, smooth_model
+from ...catalog.output import Detail
+from ...geometry.model import Array, Model, Patch, SlotMaterial, smooth_model
 
 # In meters.
 PRINT_WIDTH = 0.3
@@ -46,7 +47,7 @@ def _sewn(steps: int) -> Model:
         for points, corner in parts:
             outward = points if facing < 0 else points[:, ::-1]
             patches.append(Patch(outward, _unrolled(outward) + corner))
-    return smooth_model(patches, Finish("Shirt", roughness=0.85))
+    return smooth_model(patches, SlotMaterial("Shirt", roughness=0.85))
 
 
 def _oval(share: Array) -> Array:

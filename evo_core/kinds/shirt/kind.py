@@ -7,27 +7,31 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ...catalog.genes import MIN_TRIANGLES, PRINT_LAYOUTS
+from ...catalog.output import Detail
 from ...color import palettes
 from ...color.srgb import to_display
 from ...field.graph import Graph, Value
 from ...field.sampling import Frame, sample_picture
-from ...geometry.model import Detail, Model
-from ...geometry.shading import Camera, portrait
+from ...geometry.model import Model
+from ...geometry.shading import Camera, shaded_view
 from ...jobs import Job
-from ...steering import Rgb, Steering
+from ...steering import Steering
 from ...support import fields
 from ...support.arrays import Floats, Rng
+from ...support.chance import pick
+from ...support.limits import MIN_TRIANGLES
+from ...support.rgb import Rgb
 from ...surface import pbr
 from ...surface.views import View
-from ..art.tree_growth import pick
 from ..base import Look
 from ..flower import variation
 from ..flower.genome import Flower
-from ..flower.kind import KIND, cut_out
+from ..flower.kind import KIND as FLOWER
+from ..flower.kind import cut_out
 from ..flower.picture import Bloom, bloom
 from ..model_kind import ModelKind, atlas, painted
 from . import garment
+from .info import PRINT_LAYOUTS
 
 _CLOTHS = palettes.colors(
     "f1efe9 1c1c1f 1d2a47 8f9296 e6dcc3 2f4a3a 6b1f2a a9c4d6 d9a93f e5b9b5 3b3f45 7f9579 b5552f "
@@ -72,10 +76,10 @@ def _nearest(
     for number, (middle_x, middle_y, radius) in enumerate(circles):
         cos, sin = math.cos(number * 1.1) / radius, math.sin(number * 1.1) / radius
         here = (
-            (x - middle_x).multiply_add(cos, (y - middle_y) * sin),
-            (y - middle_y).multiply_add(cos, (x - middle_x) * -sin),
+            (x - middle_x) * cos + (y - middle_y) * sin,
+            (y - middle_y) * cos + (x - middle_x) * -sin,
         )
-        square = here[0].multiply_add(here[0], here[1] * here[1])
+        square = here[0] * here[0] + here[1] * here[1]
         best = best or (square, *here)
         is_nearer = square.below(best[0])
         best = (
@@ -112,7 +116,7 @@ class ShirtKind(ModelKind[Shirt]):
         return Shirt(mutated, _shifted(genome.cloth, rng, steering.variation), layout)
 
     def look(self, genome: Shirt) -> Look:
-        printed = KIND.look(genome.flower)
+        printed = FLOWER.look(genome.flower)
         outer = [stop[1:] for stop in genome.flower.paint.palette[-2:]]
         *inks, cloth = palettes.to_oklab(np.array([*outer, genome.cloth]))
         layout = [0.35 * (genome.layout == each) for each in PRINT_LAYOUTS]
@@ -120,7 +124,7 @@ class ShirtKind(ModelKind[Shirt]):
         lost_on_cloth = 0.23 / (float(np.linalg.norm(np.mean(inks, axis=0) - cloth)) + 1e-6)
         return Look(features.astype(np.float32), printed.contrast, max(printed.flaw, lost_on_cloth))
 
-    def portrait(
+    def model_view(
         self, genome: Shirt, view: View, samples: int | None, threads: int | None
     ) -> Job[Floats]:
         # The texture holds the print alone, with a rim of cloth that continues beyond it.
@@ -133,7 +137,9 @@ class ShirtKind(ModelKind[Shirt]):
         model = replace(model, uvs=uvs.astype(np.float32))
         camera = Camera(view.turn + (28 if view.name == "ball" else 0), 7)
         return (
-            yield from portrait(model, texture, camera, (view.width, view.height), samples, threads)
+            yield from shaded_view(
+                model, texture, camera, (view.width, view.height), samples, threads
+            )
         )
 
     def show(
@@ -146,7 +152,7 @@ class ShirtKind(ModelKind[Shirt]):
         return super().show(genome, view, samples, threads)
 
     def flat(self, genome: Shirt, u: Value, v: Value, pixel: float) -> pbr.Channels:
-        x, y = (axis.fract().multiply_add(2.2, -1.1) for axis in (u, v))
+        x, y = (axis.fract() * 2.2 - 1.1 for axis in (u, v))
         return painted(genome.color_at(x, y), _ROUGHNESS, genome.print_at(x, y).cover)
 
     def physical_size(self, genome: Shirt) -> tuple[float | None, float]:
@@ -166,12 +172,12 @@ class ShirtKind(ModelKind[Shirt]):
         return {
             "cloth": genome.cloth,
             "layout": genome.layout,
-            "flower": KIND.to_data(genome.flower),
+            "flower": FLOWER.to_data(genome.flower),
         }
 
     def from_data(self, data: dict[str, Any]) -> Shirt:
         return Shirt(
-            KIND.from_data(fields.field(data, "flower", dict)),
+            FLOWER.from_data(fields.field(data, "flower", dict)),
             fields.color(data, "cloth"),
             fields.choice(data, "layout", PRINT_LAYOUTS),
         )

@@ -2,7 +2,7 @@
 
 from ....color import palettes
 from ....support.arrays import Rng
-from ..genome import Colors, Finish, Material, fitted_scale, leveled
+from ..genome import Finish, Material, SubstanceColors, fitted_scale, leveled
 from ..grammar import Node
 from . import brick, fabric, ground, marble, metal, organic, scifi, stone, wood
 from .drawing import Draw, Styles
@@ -26,11 +26,11 @@ def sketch(family: str, rng: Rng) -> tuple[Node, Draw]:
     return draw.pick(*FAMILIES[family])(draw), draw
 
 
-def colors(draw: Draw) -> Colors:
+def colors(draw: Draw) -> SubstanceColors:
     substances = (draw.base, draw.joint, draw.coat, draw.accent)
     ramps = (palettes.from_hex(draw.pick(*each.ramps.split(","))) for each in substances)
     _, red, green, blue = palettes.from_hex(draw.glow)[0]
-    return Colors(
+    return SubstanceColors(
         tuple(palettes.jittered(ramp, draw.rng) for ramp in ramps), (red, green, blue), draw.drift
     )
 

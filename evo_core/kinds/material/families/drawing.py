@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from ....support.arrays import Rng
-from ...art.tree_growth import pick
+from ....support.chance import pick
 from ..grammar import PRODUCTIONS, Node
 from ..surfaces import ACCENT, COAT
 

@@ -1,0 +1,70 @@
+"""What panels and the command line know of Art. It imports nothing heavy."""
+
+
+class Symbol(NamedTuple):
+    """A function or terminal of Art trees."""
+
+    arity: int
+    label: str
+    description: str
+
+
+CLASSIC_SYMBOLS = {
+    "abs": Symbol(1, "Absolute", "Mirror lines and creases"),
+    "cos": Symbol(1, "Cosine", "Waves"),
+    "sin": Symbol(1, "Sine", "Waves"),
+    "add": Symbol(2, "Add", "One pattern over another"),
+    "sub": Symbol(2, "Subtract", "One pattern against another"),
+    "mul": Symbol(2, "Multiply", "One pattern scaled by another"),
+    "div": Symbol(2, "Divide", "Pinches and fans"),
+}
+RICH_SYMBOLS = {
+    "radius": Symbol(0, "Radius", "Rings around the center"),
+    "angle": Symbol(0, "Angle", "Rays and spirals"),
+    "z": Symbol(0, "Z", "Depth, which Slice moves through"),
+    "min": Symbol(2, "Minimum", "Cut-out shapes"),
+    "max": Symbol(2, "Maximum", "Overlapping shapes"),
+    "pow": Symbol(2, "Power", "Curves that steepen"),
+    "tanh": Symbol(1, "Tanh", "Soft steps"),
+    "gaussian": Symbol(1, "Gaussian", "Glows and ridges"),
+    "fract": Symbol(1, "Fraction", "Repeats with hard edges"),
+    "floor": Symbol(1, "Floor", "Mosaics and terraces"),
+    "sqrt": Symbol(1, "Square Root", "Rounded shoulders"),
+}
+SYMBOLS = CLASSIC_SYMBOLS | RICH_SYMBOLS
+MUTATION_TYPES = ("subtrees", "nodes", "both")
+MAX_FREQUENCY = 100.0
+MAX_SLICE = 1000.0
+
+
+@dataclass(frozen=True)
+class ArtStyle:
+    """How an Art tree's values become colors. Without a palette, three sines do it."""
+
+    frequency: float = 1.0
+    black_and_white: bool = False
+    invert: bool = False
+    palette: Palette | None = None
+    slice: float = 0.0
+    # How far its value raises the surface, in percent of the picture's shorter side.
+    relief: float = 0.0
+    seamless: bool = False
+
+
+@dataclass(frozen=True)
+class ArtOptions:
+    mutation_type: str = "both"
+    functions: frozenset[str] = frozenset(CLASSIC_SYMBOLS)
+    style: ArtStyle = ArtStyle()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "functions", frozenset(self.functions))
+        if isinstance(self.style, dict):  # As a batch's manifest has it.
+            palette = self.style["palette"] and tuple(map(tuple, self.style["palette"]))
+            object.__setattr__(self, "style", ArtStyle(**self.style | {"palette": palette}))
+        require_choice("mutation type", self.mutation_type, MUTATION_TYPES)
+        for name in self.functions:
+            require_choice("function", name, tuple(SYMBOLS))
+
+
+INFO = KindInfo("Art", "Abstract pictures from function trees", options=ArtOptions)

@@ -1,0 +1,12 @@
+"""What panels know of shirts. It imports nothing heavy."""
+
+PRINT_LAYOUTS = {"single": "Single", "badge": "Badge", "trio": "Trio", "wreath": "Wreath"}
+
+
+INFO = KindInfo(
+    "Shirt",
+    "T-shirts with a flower print",
+    sections=("flower", "cloth", "layout"),
+    product=Product.OBJECT,
+    has_print=True,
+)

@@ -1,0 +1,3 @@
+"""The version, which is part of every job's signature."""
+
+VERSION = "1.0.0"

@@ -1,0 +1,10 @@
+"""Small pieces of messages."""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def with_remarks(message: str, remarks: Iterable[str]) -> str:
+    """Each remark is said once."""
+    return "; ".join([message, *dict.fromkeys(remarks)])
