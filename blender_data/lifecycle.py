@@ -4,7 +4,14 @@ import bpy
 
 from ..evo_core.support import cache
 from . import preferences, wheels
-from .state import first_run, properties, thumbnails
+from .state import first_run, icons, properties, updates
+from .state.properties.control import set_listener
+
+
+def _control_changed(scene: bpy.types.Scene, gene: str) -> None:
+    from .state import listener  # Not before it is needed: it loads numpy.
+
+    listener.control_changed(scene, gene)
 
 
 def register() -> None:
@@ -14,11 +21,14 @@ def register() -> None:
         cache.set_home(bpy.utils.extension_path_user(preferences.ADDON, path="kernels"))
     preferences.register()
     properties.register()
-    thumbnails.register()
+    icons.register()
+    set_listener(_control_changed)
 
 
 def unregister() -> None:
+    set_listener(None)
     first_run.stop()
-    thumbnails.unregister()
+    updates.unregister()
+    icons.unregister()
     properties.unregister()
     preferences.unregister()

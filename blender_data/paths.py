@@ -8,12 +8,6 @@ from ..evo_core.support.errors import InputError
 from ..evo_core.support.files import typed_path, unquoted
 
 
-def suggested_name(scene: bpy.types.Scene) -> str:
-    from .state import editing
-
-    return f"{scene.evoloom.kind}_{editing.current(scene).grid.active_key[:6]}"
-
-
 def is_relative(text: str) -> bool:
     """Whether it starts at the .blend file."""
     return unquoted(text).startswith("//")

@@ -7,10 +7,9 @@ from collections.abc import Sequence
 
 from mathutils import Color
 
-Rgb = tuple[float, float, float]
-Matrix = tuple[Rgb, ...]
+from ..evo_core.support.rgb import Rgb
 
-_PRIMARIES: Matrix = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
+_PRIMARIES = ((1.0, 0.0, 0.0), (0.0, 1.0, 0.0), (0.0, 0.0, 1.0))
 # A config rounds its matrices, so its own Rec.709 is not quite the identity.
 _ROUNDING = 1e-3
 
@@ -43,11 +42,11 @@ def to_rec709(color: Sequence[float]) -> Rgb:
     return red, green, blue
 
 
-def matrix_from_rec709() -> Matrix:
+def matrix_from_rec709() -> tuple[Rgb, ...]:
     """For rows of colors: `colors @ matrix`."""
     return tuple(map(from_rec709, _PRIMARIES))
 
 
-def matrix_to_rec709() -> Matrix:
+def matrix_to_rec709() -> tuple[Rgb, ...]:
     """For rows of colors: `colors @ matrix`."""
     return tuple(map(to_rec709, _PRIMARIES))

@@ -2,8 +2,10 @@
 
 from argparse import ArgumentParser, Namespace
 
+from ..evo_core.catalog.projections import Projection
 from ..evo_core.jobs import finish
 from ..evo_core.support.errors import InputError
+from ..evo_core.support.wording import with_remarks
 from .options import add_maps, add_pictures, input_file, path, whole
 from .progress import progress
 
@@ -43,7 +45,7 @@ def run(options: Namespace) -> None:
     if options.save:
         blend_files.check_destination(options.save, source, options.overwrite)
     output = Output(options.size, None, options.preset or "blender", options.names, options.height)
-    settings = baking.Settings(
+    settings = baking.BakeOptions(
         output,
         options.padding,
         options.out,

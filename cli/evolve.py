@@ -6,6 +6,7 @@ from ..evo_core.catalog import goals
 from ..evo_core.jobs import finish
 from ..evo_core.support.errors import InputError
 from ..evo_core.support.limits import MAX_POPULATION
+from .host import write_model
 from .options import (
     add_genomes,
     add_output,

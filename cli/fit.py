@@ -26,6 +26,7 @@ from ..evo_core.support.limits import (
     typed_side,
     typed_sides,
 )
+from .host import write_model
 from .options import add_seed, checked, fraction, input_file, path, whole
 from .progress import progress
 

@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from ..evo_core.jobs import finish
+from .host import write_model
 from .options import add_output, input_file, read_output
 from .progress import progress
 

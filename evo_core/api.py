@@ -14,7 +14,7 @@ from .jobs import finish
 from .kinds.art import formula
 from .kinds.art.kind import Art
 from .kinds.base import Genome
-from .kinds.registry import DEFAULT_KIND
+from .kinds.registry import DEFAULT_KIND, get_stored_kind, steering_for
 from .rendering.pictures import render as render
 from .rendering.pictures import render_maps as render_maps
 from .support.arrays import Rng
@@ -36,7 +36,7 @@ def to_formula(genome: Art) -> str:
 
 
 def random_genome(kind: str = DEFAULT_KIND, seed: Seed = None, **steering: Any) -> Genome:
-    """A screened random genome. `steering` takes the fields of `Steering` and of the kind's options."""
+    """A screened random genome. `steering` takes what `steering_for` does."""
     return draw(kind, 1, np.random.default_rng(seed), steering_for(kind, **steering))[0]
 
 

@@ -1,5 +1,10 @@
 """What an artist sets before breeding. It imports nothing heavy, so panels can use it."""
 
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from .support.errors import InputError
+
 Options = TypeVar("Options")
 
 

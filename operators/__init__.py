@@ -11,8 +11,8 @@ from . import background, base
 
 # Each has CLASSES.
 _MODULES = (
-    "apply", "breed", "evolve", "exports", "files", "fit", "formulas", "lab", "models", "networks",
-    "objects", "palettes", "ships", "view",
+    "apply", "art", "bake", "breed", "cppn", "displace", "evolve", "exports", "files", "fit", "lab",
+    "models", "palettes", "ship", "view",
 )  # fmt: skip
 
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(

@@ -1,6 +1,5 @@
 """Put the active candidate on objects, and take it back from them."""
 
-from collections.abc import Sized
 from typing import Any
 
 from bpy.props import EnumProperty
@@ -8,7 +7,10 @@ from bpy.types import Context, Object
 
 from ..blender_data.meshes import targets
 from ..blender_data.state.properties import APPLY_METHODS, PROJECTIONS
+from ..evo_core.catalog.kinds import Product
+from ..evo_core.catalog.projections import Projection
 from ..evo_core.kinds.registry import KINDS
+from ..evo_core.support.wording import counted, with_remarks
 from .base import JobOperator, Operator, Steps, reveal_materials
 from .files import side_property
 from .models import adding, why_not_added
@@ -23,17 +25,17 @@ def why_no_surface(context: Context) -> str | None:
     return None if surfaces(context) else advice
 
 
-def counted(objects: Sized) -> str:
-    return f"{len(objects)} object{'s' * (len(objects) != 1)}"
+_OBSTACLES = {Product.MATERIAL: why_no_surface, Product.OBJECT: why_not_added}
 
 
 class Projects:
     projection: EnumProperty(name="Projection", items=PROJECTIONS, options={"SKIP_SAVE"})
 
-    def adopt_projection(self: Any, context: Context) -> None:
+    def chosen_projection(self: Any, context: Context) -> Projection:
         """The panel's, unless a script gave one."""
         if not self.properties.is_property_set("projection"):
             self.projection = context.scene.evoloom.projection
+        return Projection(self.projection)
 
 
 class EVOLOOM_OT_apply(Projects, JobOperator):
@@ -47,28 +49,30 @@ class EVOLOOM_OT_apply(Projects, JobOperator):
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        has_model = KINDS[context.scene.evoloom.kind].has_model
-        return why_not_added(context) if has_model else why_no_surface(context)
+        return _OBSTACLES[KINDS[context.scene.evoloom.kind].product](context)
 
     def steps(self, context: Context) -> Steps:
+        ways = {Product.MATERIAL: self._as_material, Product.OBJECT: self._as_object}
+        return ways[KINDS[context.scene.evoloom.kind].product](context)
+
+    def _as_object(self, context: Context) -> Steps:
+        return adding(self, context, context.scene.evoloom.detail, self.size)
+
+    def _as_material(self, context: Context) -> Steps:
         from ..blender_data.actions import applying
         from ..blender_data.materials import shaders
         from ..blender_data.state import editing
-        from ..evo_core.catalog.output import Detail
 
-        panel = context.scene.evoloom
-        if KINDS[panel.kind].has_model:
-            return (
-                yield from adding(self, context, Detail(panel.triangles, panel.low_poly), self.size)
-            )
-        self.adopt_projection(context)
+        projection = self.chosen_projection(context)
         if not self.properties.is_property_set("method"):
             self.method = context.scene.evoloom.apply_as
         genome, objects = editing.active_genome(context.scene), surfaces(context)
-        settings = applying.Settings(self.size, self.method == "LIVE", self.projection)
-        remarks = yield from applying.apply(genome, objects, settings)
+        options = applying.ApplyOptions(self.size, self.method == "LIVE", projection)
+        remarks = yield from applying.apply(genome, objects, options)
         reveal_materials(self)
-        return f"Applied {shaders.title(genome)} to {counted(objects)}{remarks}"
+        return with_remarks(
+            f"Applied {shaders.title(genome)} to {counted(len(objects), 'object')}", remarks
+        )
 
 
 class EVOLOOM_OT_resume(Operator):
@@ -76,6 +80,7 @@ class EVOLOOM_OT_resume(Operator):
 
     bl_idname = "evoloom.resume"
     bl_label = "Resume"
+    uses_grid = False
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:

@@ -11,6 +11,7 @@ class EVOLOOM_OT_add_formula(Operator):
 
     bl_idname = "evoloom.add_formula"
     bl_label = "Add Formula"
+    uses_grid = False
 
     formula: StringProperty(
         name="Formula",

@@ -13,9 +13,10 @@ from bpy.app.handlers import persistent
 from bpy.types import Context
 
 from ..blender_data import activity
-from ..blender_data.state import first_run, thumbnails
+from ..blender_data.state import first_run, icons
+from ..evo_core.jobs import finish, work_briefly
 from ..evo_core.support.errors import EXPECTED, described
-from .base import Operator, Status, Steps, work_briefly
+from .base import Operator, Status, Steps
 
 
 @dataclass
@@ -36,10 +37,11 @@ _shortcuts: list[tuple[bpy.types.KeyMap, bpy.types.KeyMapItem]] = []
 class BackgroundOperator(Operator):
     # The undo step is pushed when the job ends, long after the operator has.
     bl_options = set()
+    uses_grid = False
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
-        if first_run.is_running():  # Or this process would compile too, and freeze the window.
+        if first_run.is_running():  # Compiling here as well would freeze the window.
             return "Still preparing for this computer, this once only"
         return f"Wait for {running.label} to finish, or stop it" if running else None
 
@@ -52,14 +54,13 @@ class BackgroundOperator(Operator):
         raise NotImplementedError
 
     def run(self, context: Context) -> Status | None:
-        from ..evo_core.jobs import finish
-
         stop = Event()
         steps = self.steps(context, stop)
         if bpy.app.background or not self.options.is_invoke:
             self.report({"INFO"}, finish(steps))
             _push_undo(self.bl_label)
         else:
+            first_run.start()
             # Most bad input shows in the first step, and here it gets the operator's own report.
             start(Running(self.bl_label, steps, stop, next(steps, 1.0)))
         return None
@@ -71,6 +72,7 @@ class EVOLOOM_OT_stop(Operator):
     bl_idname = "evoloom.stop"
     bl_label = "Stop"
     bl_options = {"INTERNAL"}
+    uses_grid = False
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
@@ -92,7 +94,7 @@ def tick() -> float | None:
     job = running
     if job is None:
         return None
-    if activity.is_busy():
+    if activity.is_busy() or (first_run.is_running() and not job.stop.is_set()):
         return activity.SECONDS_BETWEEN_CHECKS
     now = time.perf_counter()
     if job.drawn_at is not None:
@@ -110,7 +112,7 @@ def tick() -> float | None:
         abandon()
         raise
     if not running or time.perf_counter() >= job.draw_at:
-        thumbnails.redraw()
+        icons.redraw()
         job.drawn_at = time.perf_counter()
     return 0.001 if running else None
 

@@ -1,38 +1,30 @@
 """What all operators share: one-line errors, reasons for being disabled, and running jobs."""
 
-import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import bpy
 from bpy.types import Context, Event
 
 from ..blender_data import preferences
-from ..blender_data.state import thumbnails
+from ..blender_data.state import icons
+from ..evo_core.jobs import Job, finish, work_briefly
 from ..evo_core.kinds.registry import KINDS
 from ..evo_core.support.errors import EXPECTED, InputError, described
 
 Status = set[str]
-# Yields the fraction done, and returns a message for the status bar.
-Steps = Generator[float, None, str]
+# It returns a message for the status bar.
+Steps = Job[str]
 
-_SECONDS_BETWEEN_REDRAWS = 0.05
 _NAVIGATION = {
     "MIDDLEMOUSE", "MOUSEMOVE", "WHEELUPMOUSE", "WHEELDOWNMOUSE", "TRACKPADPAN", "TRACKPADZOOM",
 }  # fmt: skip
 
 
-def work_briefly(steps: Steps) -> float:
-    """Redrawing can cost more than a step, so quick steps share one. Raises StopIteration."""
-    began = now = time.perf_counter()
-    while True:
-        done, before, now = next(steps), now, time.perf_counter()
-        if now - began + (now - before) > _SECONDS_BETWEEN_REDRAWS:
-            return done
-
-
 class Operator(bpy.types.Operator):
     bl_options = {"REGISTER", "UNDO"}
+    # Whether the grid on show must be up to date before it runs.
+    uses_grid = True
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
@@ -51,7 +43,14 @@ class Operator(bpy.types.Operator):
         raise NotImplementedError
 
     def execute(self, context: Context) -> Status:
-        return self.reporting(lambda: self.run(context))
+        return self.reporting(lambda: self._sync_and_run(context))
+
+    def _sync_and_run(self, context: Context) -> Status | None:
+        if self.uses_grid:
+            from ..blender_data.state import editing
+
+            editing.sync(context.scene)
+        return self.run(context)
 
     def reporting(self, work: Callable[[], Status | None]) -> Status:
         try:
@@ -100,7 +99,7 @@ def end_modal_job() -> None:
             bpy.context.window_manager.event_timer_remove(job.timer)
         if bpy.context.workspace:
             bpy.context.workspace.status_text_set(None)
-        thumbnails.redraw()
+        icons.redraw()
 
 
 class JobOperator(Operator):
@@ -110,8 +109,6 @@ class JobOperator(Operator):
         raise NotImplementedError
 
     def run(self, context: Context) -> Status | None:
-        from ..evo_core.jobs import finish
-
         global modal_job
         if bpy.app.background or not self.options.is_invoke or self.options.is_repeat:
             self.report({"INFO"}, finish(self.steps(context)))
@@ -153,5 +150,5 @@ class JobOperator(Operator):
             self.report({"INFO"}, stop.value)
             return {"FINISHED"}
         context.workspace.status_text_set(f"{job.label}: {job.done:.0%}. Esc to cancel")
-        thumbnails.redraw()
+        icons.redraw()
         return {"RUNNING_MODAL"}

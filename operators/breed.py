@@ -113,7 +113,7 @@ class EVOLOOM_OT_pin(Operator):
         grid.toggle_pin(context.scene, self.index)
 
 
-class Step(Operator):
+class MovesInHistory(Operator):
     bl_options = {"UNDO"}
     direction = 0
 
@@ -130,7 +130,7 @@ class Step(Operator):
         grid.step(context.scene, self.direction)
 
 
-class EVOLOOM_OT_back(Step):
+class EVOLOOM_OT_back(MovesInHistory):
     """Return to the grid before this one"""
 
     bl_idname = "evoloom.back"
@@ -138,7 +138,7 @@ class EVOLOOM_OT_back(Step):
     direction = -1
 
 
-class EVOLOOM_OT_forward(Step):
+class EVOLOOM_OT_forward(MovesInHistory):
     """Go on to the grid after this one"""
 
     bl_idname = "evoloom.forward"

@@ -6,7 +6,7 @@ from bpy.types import Context, Event
 from ..blender_data import paths
 from ..evo_core.catalog.presets import safe_name
 from ..evo_core.support.errors import InputError
-from ..evo_core.support.limits import MAX_FRAMES
+from ..evo_core.support.limits import MAX_FRAMES, width_and_height
 from .base import ForKind, JobOperator, Status, Steps
 from .files import path_property, side_property
 
@@ -23,7 +23,7 @@ class EVOLOOM_OT_to_neat(ForKind):
         from ..evo_core.kinds.cppn.kind import to_neat
 
         genome = to_neat(editing.active_genome(context.scene))
-        editing.current(context.scene).grid.picks.clear()
+        context.scene.evoloom.lineage.grid.picks.clear()
         grid.add(context.scene, genome)
 
 
@@ -61,22 +61,21 @@ class EVOLOOM_OT_animate(ForKind, JobOperator):
     )
 
     def invoke(self, context: Context, event: Event) -> Status:
-        self.name = self.name or paths.suggested_name(context.scene)
+        self.name = self.name or context.scene.evoloom.suggested_name
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def steps(self, context: Context) -> Steps:
         from ..blender_data.state import editing, lineages
-        from ..evo_core.support.limits import width_and_height
         from ..pipeline.files import sequences
 
-        lineage, genomes = editing.current(context.scene), [editing.active_genome(context.scene)]
+        lineage, genomes = context.scene.evoloom.lineage, [editing.active_genome(context.scene)]
         if self.mode == "MORPH":
             genomes = lineages.genomes(lineage, lineage.grid.picks)
             if len(genomes) != 2:
                 raise InputError("pick two candidates to morph between")
         folder = paths.resolve(self.directory)
-        stem = folder / safe_name(self.name or paths.suggested_name(context.scene))
+        stem = folder / safe_name(self.name or context.scene.evoloom.suggested_name)
         size = width_and_height((self.width, self.height))
         yield from sequences.write(
             genomes, stem, self.frames, size, self.reach, self.seed, overwrite=self.overwrite

@@ -15,6 +15,7 @@ class EVOLOOM_OT_evolve(BackgroundOperator, Seeded):
 
     bl_idname = "evoloom.evolve"
     bl_label = "Auto-Evolve"
+    uses_grid = True
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:

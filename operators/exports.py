@@ -1,20 +1,20 @@
 """Take a candidate out of this file: as a set of maps, or as an asset."""
 
-from typing import Any
-
 import bpy
 from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..blender_data import paths
 from ..evo_core.catalog import presets
+from ..evo_core.catalog.output import Output
 from ..evo_core.support.errors import InputError
+from ..evo_core.support.limits import width_and_height
 from .base import JobOperator, Status, Steps
 from .files import path_property, side_property
 
 
 class WritesMaps:
-    """The properties of an `exports.Output`."""
+    """The properties of an `Output`."""
 
     preset: EnumProperty(
         name="Preset",
@@ -34,21 +34,9 @@ class WritesMaps:
         name="Overwrite", description="Replace files of the same names", options={"SKIP_SAVE"}
     )
 
-    def output(self) -> Any:
-        from ..evo_core.catalog.output import Detail
-        from ..evo_core.support.limits import width_and_height
-        from ..evo_core.catalog.output import Output
-
-        panel = bpy.context.scene.evoloom
-        return Output(
-            width_and_height(self.size),
-            None,
-            self.preset,
-            self.template,
-            self.height_format,
-            Detail(panel.triangles, panel.low_poly),
-            self.size,
-        )
+    def output(self) -> Output:
+        size, detail = width_and_height(self.size), bpy.context.scene.evoloom.detail
+        return Output(size, None, self.preset, self.template, self.height_format, detail, self.size)
 
 
 class EVOLOOM_OT_export_maps(WritesMaps, JobOperator):
@@ -62,28 +50,20 @@ class EVOLOOM_OT_export_maps(WritesMaps, JobOperator):
     name: StringProperty(name="Name", description="What {name} stands for", options={"SKIP_SAVE"})
 
     def invoke(self, context: Context, event: Event) -> Status:
-        self.name = self.name or paths.suggested_name(context.scene)
+        self.name = self.name or context.scene.evoloom.suggested_name
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
     def steps(self, context: Context) -> Steps:
-        from dataclasses import asdict
-
+        from ..blender_data.actions import gltf
         from ..blender_data.state import editing
-        from ..evo_core.formats import genome_file
-        from ..evo_core.support.stamps import signature_of
-                from ..evo_core.support.transaction import Transaction
+        from ..pipeline.files.exports import Export
 
-        genome, output = editing.active_genome(context.scene), self.output()
         folder = paths.resolve(self.directory)
-        name = presets.safe_name(self.name or paths.suggested_name(context.scene))
-        job = signature_of("render", genome_file.dumps(genome), asdict(output))
-        files = output.maps(genome, folder, name)
-        missing = ownership.still_to_write(files, job, self.overwrite)
-        yield from output.write(
-            genome, folder, name, missing, Transaction(job, self.overwrite), None
-        )
-        return f"{len(files)} maps are in {folder}"
+        name = presets.safe_name(self.name or context.scene.evoloom.suggested_name)
+        export = Export(editing.active_genome(context.scene), self.output(), folder, name)
+        yield from export.run(export.maps, self.overwrite, gltf.write_model)
+        return f"{len(export.maps)} maps are in {folder}"
 
 
 # Blender keeps no reference to the strings of dynamic items.
@@ -115,22 +95,19 @@ class EVOLOOM_OT_save_asset(JobOperator):
     )
 
     def invoke(self, context: Context, event: Event) -> Status:
-        self.name = self.name or paths.suggested_name(context.scene)
+        self.name = self.name or context.scene.evoloom.suggested_name
         return set(context.window_manager.invoke_props_dialog(self, confirm_text="Save"))
 
     def steps(self, context: Context) -> Steps:
         from ..blender_data.actions import assets
         from ..blender_data.state import editing
-        from ..evo_core.catalog.output import Detail
 
         if not self.directory and not _libraries(self, context):
             raise InputError("add an asset library in Preferences first")
         folder = self.directory or context.preferences.filepaths.asset_libraries[self.library].path
         genome, panel = editing.active_genome(context.scene), context.scene.evoloom
-        name = self.name.strip() or paths.suggested_name(context.scene)
-        path = yield from assets.save(
-            genome, paths.resolve(folder), name, self.size, Detail(panel.triangles, panel.low_poly)
-        )
+        name = self.name.strip() or context.scene.evoloom.suggested_name
+        path = yield from assets.save(genome, paths.resolve(folder), name, self.size, panel.detail)
         return f"Saved {path}"
 
 

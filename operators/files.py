@@ -9,7 +9,7 @@ from bpy.types import Context, Event
 from ..blender_data import paths, preferences
 from ..evo_core.support.errors import InputError, blame
 from ..evo_core.support.files import unquoted
-from ..evo_core.support.limits import MAX_SIDE
+from ..evo_core.support.limits import MAX_SIDE, width_and_height
 from .base import JobOperator, Operator, Status, Steps
 
 _IMAGE_FORMATS = {
@@ -63,7 +63,7 @@ class Saves(Operator):
         return text if text.lower().endswith(".json") else text + self.suffix
 
     def invoke(self, context: Context, event: Event) -> Status:
-        name = paths.suggested_name(context.scene)
+        name = context.scene.evoloom.suggested_name
         self.filepath = self.completed(str(_open_zoo() / name) if self.folder() else name)
         context.window_manager.fileselect_add(self)
         self.overwrite = True
@@ -117,10 +117,10 @@ class EVOLOOM_OT_save_population(Saves):
     filter_glob: StringProperty(default="*.json", options={"HIDDEN"})
 
     def run(self, context: Context) -> None:
-        from ..blender_data.state import editing, lineages
+        from ..blender_data.state import lineages
         from ..evo_core.formats import genome_file
 
-        path, lineage = self.destination(), editing.current(context.scene)
+        path, lineage = self.destination(), context.scene.evoloom.lineage
         genome_file.save_population(lineages.genomes(lineage, lineage.grid.cells), path)
         self.report({"INFO"}, f"Saved {path}")
 
@@ -130,6 +130,7 @@ class EVOLOOM_OT_load(Operator):
 
     bl_idname = "evoloom.load"
     bl_label = "Load"
+    uses_grid = False
     bl_options = {"UNDO"}
 
     filepath: path_property()
@@ -180,7 +181,6 @@ class EVOLOOM_OT_export_picture(Saves, JobOperator):
 
     def steps(self, context: Context) -> Steps:
         from ..blender_data.state import editing
-        from ..evo_core.support.limits import width_and_height
         from ..pipeline.files import exports
 
         size, path = width_and_height((self.width, self.height)), self.destination()

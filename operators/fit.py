@@ -9,7 +9,8 @@ from bpy.types import Context, Event
 
 from ..blender_data import paths
 from ..evo_core.support.limits import MAX_FRAMES, MAX_SIDE, whole_number
-from .apply import counted, surfaces, why_no_surface
+from ..evo_core.support.wording import counted, with_remarks
+from .apply import surfaces, why_no_surface
 from .background import BackgroundOperator
 from .base import JobOperator, Operator, Status, Steps, reveal_materials
 from .breed import Seeded
@@ -73,6 +74,7 @@ class EVOLOOM_OT_paint_importance(Operator):
 
     bl_idname = "evoloom.paint_importance"
     bl_label = "Paint Importance"
+    uses_grid = False
     bl_options = {"UNDO"}
 
     @classmethod
@@ -81,8 +83,8 @@ class EVOLOOM_OT_paint_importance(Operator):
 
     def run(self, context: Context) -> None:
         from ..blender_data.actions import fit_images
+        from ..blender_data.materials import image_photos
         from ..evo_core.jobs import finish
-        from ..pipeline.files import photos
 
         settings = context.scene.evoloom.fit
         if settings.mask is None:
@@ -97,6 +99,7 @@ class EVOLOOM_OT_open_fit(Operator):
 
     bl_idname = "evoloom.open_fit"
     bl_label = "Open Fit"
+    uses_grid = False
     bl_options = {"UNDO"}
 
     filepath: path_property()
@@ -117,6 +120,8 @@ class EVOLOOM_OT_open_fit(Operator):
 
 
 class UsesFit(JobOperator):
+    uses_grid = False
+
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
         return BackgroundOperator.obstacle(context) or (
@@ -141,11 +146,11 @@ class EVOLOOM_OT_view_fit(MakesPicture):
         return set(context.window_manager.invoke_props_dialog(self, confirm_text="View"))
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data.actions import fit_images
-        from ..blender_data.materials import images
+        from ..blender_data.materials import images, pictures
         from ..blender_data.state import fits
 
-        image = yield from fit_images.packed(fits.stored(context.scene), self.side())
+        genome = fits.stored(context.scene)
+        image = yield from pictures.packed(genome, genome.size(self.side()))
         images.show(image, _VIEW_NAME)
         return f"Made the image {image.name}"
 
@@ -167,7 +172,7 @@ class EVOLOOM_OT_apply_fit(MakesPicture):
         objects = surfaces(context)
         name = yield from fit_images.apply(fits.stored(context.scene), objects, self.side())
         reveal_materials(self)
-        return f"Applied {name} to {counted(objects)}"
+        return f"Applied {name} to {counted(len(objects), 'object')}"
 
 
 class EVOLOOM_OT_add_fit_layers(UsesFit):
@@ -186,7 +191,9 @@ class EVOLOOM_OT_add_fit_layers(UsesFit):
 
     @classmethod
     def description(cls, context: Context, properties: bpy.types.OperatorProperties) -> str:
-        return f"{cls.__doc__}{', and animate them appearing' * properties.animate}"
+        return (
+            f"{cls.__doc__}, and animate them appearing" if properties.animate else str(cls.__doc__)
+        )
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
@@ -201,7 +208,7 @@ class EVOLOOM_OT_add_fit_layers(UsesFit):
         frames = whole_number(self.frames, "frames", 2, MAX_FRAMES) if self.animate else None
         remarks = yield from fit_layers.add(fits.stored(context.scene), self.size, frames)
         reveal_materials(self)
-        return f"Added {bpy.context.view_layer.objects.active.name}{remarks}"
+        return with_remarks(f"Added {bpy.context.view_layer.objects.active.name}", remarks)
 
 
 class EVOLOOM_OT_export_fit(Saves, MakesPicture):
@@ -237,20 +244,18 @@ class EVOLOOM_OT_export_fit(Saves, MakesPicture):
             self.layout.prop(self, "frames")
 
     def steps(self, context: Context) -> Steps:
+        from ..blender_data.actions import gltf
         from ..blender_data.state import fits
-        from ..evo_core.support.stamps import signature_of
-                from ..evo_core.support.transaction import Transaction
         from ..pipeline.files.fit_files import FitFile
 
-        settings, genome = context.scene.evoloom.fit, fits.stored(context.scene)
+        genome = fits.stored(context.scene)
         builds_up = self.file_format in _BUILD_UPS
         frames = whole_number(self.frames, "frames", 2, MAX_FRAMES) if builds_up else None
         file, size = FitFile(self.destination(), frames), genome.size(self.side())
-        job = signature_of("export_fit", settings.key, size, frames)
         # The file browser asks about the name that was typed, and not about numbered ones.
         may_replace = self.overwrite and (file.path in file.paths() or not self.options.is_invoke)
-        ownership.still_to_write(file.paths(), job, may_replace, fits.source_files(context.scene))
-        yield from file.write(genome, size, Transaction(job, may_replace))
+        inputs = fits.source_files(context.scene)
+        yield from file.run(genome, size, may_replace, inputs, gltf.write_model)
         return f"Saved {file.paths()[-1]}"
 
 

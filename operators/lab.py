@@ -55,6 +55,7 @@ class EVOLOOM_OT_lab_load(Operator):
 
     bl_idname = "evoloom.lab_load"
     bl_label = "Load .evo"
+    uses_grid = False
     bl_options = {"UNDO"}
 
     filepath: path_property()
@@ -78,6 +79,7 @@ class EVOLOOM_OT_lab_save(JobOperator):
 
     bl_idname = "evoloom.lab_save"
     bl_label = "Save Results"
+    uses_grid = False
     bl_options = set()
 
     directory: path_property("DIR_PATH")

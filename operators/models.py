@@ -1,32 +1,35 @@
 """Add a flower, shirt or ship to the scene, or take it out as a file."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context
 
-from ..evo_core.support.limits import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES
+from ..evo_core.catalog.kinds import Product
+from ..evo_core.catalog.output import Detail, Output
 from ..evo_core.kinds.registry import KINDS
+from ..evo_core.support.limits import (
+    DEFAULT_TRIANGLES,
+    MAX_TRIANGLES,
+    MIN_TRIANGLES,
+    width_and_height,
+)
 from .base import ForKind, JobOperator, Steps, reveal_materials
 from .files import Saves, side_property
-
-if TYPE_CHECKING:
-    from ..evo_core.catalog.output import Detail
 
 _CENTIMETERS_PER_INCH = 2.54
 
 
 def why_not_added(context: Context) -> str | None:
-    if not KINDS[context.scene.evoloom.kind].has_model:
+    if KINDS[context.scene.evoloom.kind].product is not Product.OBJECT:
         return "This kind is a pattern, not a model"
     return None if context.mode == "OBJECT" else "Switch to Object Mode first"
 
 
-def adding(operator: JobOperator, context: Context, detail: "Detail", size: int) -> Steps:
+def adding(operator: JobOperator, context: Context, detail: Detail, size: int) -> Steps:
     from ..blender_data.actions import models
     from ..blender_data.state import editing
-    from ..evo_core.support.limits import width_and_height
 
     genome = editing.active_genome(context.scene)
     obj = yield from models.make(genome, detail, width_and_height(size)[0])
@@ -65,10 +68,8 @@ class Builds:
         options={"SKIP_SAVE"},
     )
 
-    def detail(self: Any, context: Context) -> "Detail":
+    def detail(self: Any, context: Context) -> Detail:
         """The panel's, unless a script gave its own."""
-        from ..evo_core.catalog.output import Detail
-
         for name in ("triangles", "low_poly"):
             if not self.properties.is_property_set(name):
                 setattr(self, name, getattr(context.scene.evoloom, name))
@@ -109,9 +110,9 @@ class EVOLOOM_OT_scatter(ForKind, JobOperator):
 
     def steps(self, context: Context) -> Steps:
         from ..blender_data.actions import scattering
-        from ..blender_data.state import editing, lineages
+        from ..blender_data.state import lineages
 
-        lineage, ground = editing.current(context.scene), context.view_layer.objects.active
+        lineage, ground = context.scene.evoloom.lineage, context.view_layer.objects.active
         pinned = [cell.name for cell in lineage.grid.cells if cell.pinned]
         keys = dict.fromkeys([lineage.grid.active_key, *lineage.grid.picks.keys(), *pinned])
         message = f"Planted {ground.name}; its modifier has the count and size"
@@ -149,38 +150,22 @@ class EVOLOOM_OT_export_model(Builds, SavesOutsideZoo):
         return why_not_added(context)
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data.actions import models
+        from ..blender_data.actions import gltf
         from ..blender_data.state import editing, lineages
-        from ..evo_core.formats import genome_file
-        from ..evo_core.jobs import stage
-        from ..evo_core.support.stamps import signature_of
-                from ..evo_core.support.limits import width_and_height
-        from ..evo_core.support.transaction import Transaction
+        from ..pipeline.files import exports
 
-        path, detail, size = (
-            self.destination(),
-            self.detail(context),
-            width_and_height(self.size)[0],
+        path = self.destination()
+        output = Output(
+            width_and_height(self.size), detail=self.detail(context), texture_size=self.size
         )
         files = {path: editing.active_genome(context.scene)}
         if self.whole_grid:
-            lineage = editing.current(context.scene)
+            lineage = context.scene.evoloom.lineage
             numbered = enumerate(lineages.genomes(lineage, lineage.grid.cells), 1)
             files = {path.with_stem(f"{path.stem}_{at:02}"): each for at, each in numbered}
-        job = signature_of(
-            "model",
-            *map(genome_file.dumps, files.values()),
-            detail.triangles,
-            detail.low_poly,
-            size,
-        )
         # The file browser has asked about the one name alone.
         may_replace = self.overwrite and not (self.whole_grid and self.options.is_invoke)
-        missing = sorted(ownership.still_to_write(files, job, may_replace))
-        with Transaction(job, may_replace) as transaction:
-            for at, each in enumerate(missing):
-                exporting = models.export(files[each], each, detail, size, transaction)
-                yield from stage(exporting, at / len(missing), (at + 1) / len(missing))
+        yield from exports.write_models(files, output, may_replace, gltf.write_model)
         return f"Saved {len(files)} models in {path.parent}" if self.whole_grid else f"Saved {path}"
 
 
@@ -197,7 +182,6 @@ class EVOLOOM_OT_export_print(SavesOutsideZoo):
 
     def steps(self, context: Context) -> Steps:
         from ..blender_data.state import editing
-        from ..evo_core.support.limits import width_and_height
         from ..pipeline.files import exports
 
         size = width_and_height(round(self.centimeters / _CENTIMETERS_PER_INCH * self.dpi))

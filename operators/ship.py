@@ -4,6 +4,7 @@ from bpy.props import EnumProperty
 from bpy.types import Context
 
 from ..evo_core.kinds.registry import KINDS
+from ..evo_core.kinds.ship.info import SKIN_KINDS
 from .base import ForKind
 from .breed import Seeded
 
@@ -38,9 +39,8 @@ class EVOLOOM_OT_use_skin(ForKind, Seeded):
         items=[
             ("panels", "New Panels", "Worn panels in the livery's colors"),
             *(
-                (name, f"Active {info.label}", f"The active candidate of the {info.label} grid")
-                for name, info in KINDS.items()
-                if not info.has_model
+                (name, f"Active {label}", f"The active candidate of the {label} grid")
+                for name, label in ((name, KINDS[name].label) for name in SKIN_KINDS)
             ),
         ],
     )

@@ -1,11 +1,9 @@
 """Look at one candidate at full size."""
 
-import tempfile
-from pathlib import Path
-
 import bpy
 from bpy.types import Context
 
+from ..evo_core.support.limits import width_and_height
 from .base import JobOperator, Steps
 from .files import side_property
 
@@ -25,22 +23,12 @@ class EVOLOOM_OT_view(JobOperator):
         return set(context.window_manager.invoke_props_dialog(self, confirm_text="View"))
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data.materials import images
+        from ..blender_data.materials import images, pictures
         from ..blender_data.state import editing
-        from ..evo_core.support.limits import width_and_height
-        from ..pipeline.files import exports
 
-        genome, size = (
-            editing.active_genome(context.scene),
-            width_and_height((self.width, self.height)),
-        )
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, f"{_NAME}.png")
-            settings = context.scene.evoloom
-            yield from exports.write_picture(
-                genome, path, size, view=settings.view, turn=settings.shown_turn
-            )
-            image = images.load(path, is_data=False)
+        settings, size = context.scene.evoloom, width_and_height((self.width, self.height))
+        genome = editing.active_genome(context.scene)
+        image = yield from pictures.packed(genome, size, settings.view, settings.shown_turn)
         images.show(image, _NAME)
         return f"Made the image {image.name}"
 

@@ -2,18 +2,20 @@
 
 import bpy
 
-from . import art, big_view, cppn, evolve, fit, lab, material, models, sidebar
+from . import art, big_view, cppn, evolve, fit, flower, lab, material, ship, shirt, sidebar
 
 _SPACES = ("VIEW_3D", "NODE_EDITOR", "IMAGE_EDITOR")
 _PANELS = (
     sidebar.Main,
     sidebar.Preview,
     *art.PANELS,
-    material.Edit,
+    material.EditMaterial,
     *cppn.PANELS,
-    *models.PANELS,
+    *flower.PANELS,
+    *shirt.PANELS,
+    *ship.PANELS,
     sidebar.Locks,
-    sidebar.Model,
+    sidebar.Export,
     *evolve.PANELS,
     sidebar.Breeding,
     cppn.Networks,

@@ -6,10 +6,10 @@ from bpy.types import UILayout
 
 from ..blender_data import activity
 from ..blender_data.state import ramp
-from ..blender_data.state.properties import Settings
+from ..blender_data.state.properties import SceneSettings
 from ..blender_data.state.properties.history import Grid
-from ..evo_core.kinds.registry import KINDS
 from ..operators import background, base
+from . import products
 
 
 def draw_mate(row: UILayout, grid: Grid) -> None:
@@ -23,10 +23,7 @@ def draw_breed_and_apply(layout: UILayout, grid: Grid) -> None:
         row.progress(factor=job.done, text=f"{job.label}: {job.done:.0%} (Esc to Cancel)")
         return
     draw_mate(row, grid)
-    if KINDS[grid.id_data.evoloom.kind].has_model:
-        row.operator("evoloom.add_to_scene", icon="OUTLINER_OB_MESH")
-    else:
-        row.operator("evoloom.apply", icon="MATERIAL")
+    products.of(grid.id_data.evoloom).draw_use(row)
     row.operator("evoloom.resume", text="", icon="EYEDROPPER")
 
 
@@ -41,7 +38,7 @@ def draw_background_job(layout: UILayout) -> bool:
     return job is not None
 
 
-def draw_ramp(layout: UILayout, settings: Settings) -> None:
+def draw_ramp(layout: UILayout, settings: SceneSettings) -> None:
     if node := ramp.node(settings):
         layout.template_color_ramp(node, "color_ramp")
     row = layout.row(align=True)
@@ -61,3 +58,15 @@ def draw_history(row: UILayout) -> None:
     row.operator("evoloom.back", text="", icon="BACK")
     row.operator("evoloom.forward", text="", icon="FORWARD")
     row.operator("evoloom.randomize", icon="FILE_REFRESH")
+
+
+def draw_sliders(layout: UILayout, controls: object, names: Iterable[str]) -> None:
+    column = layout.column(align=True)
+    for name in names:
+        column.prop(controls, name, slider=True)
+
+
+def draw_colors(layout: UILayout, controls: object, names: Iterable[str]) -> None:
+    row = layout.row(align=True)
+    for name in names:
+        row.column(align=True).prop(controls, name)

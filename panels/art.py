@@ -7,7 +7,7 @@ from . import actions
 from .sidebar import Section
 
 
-class Colors(Section):
+class EditArt(Section):
     bl_label = "Colors & Relief"
     kind = "art"
 
@@ -45,4 +45,4 @@ class Functions(Section):
         layout.prop(art, "slice")
 
 
-PANELS = (Colors, Functions)
+PANELS = (EditArt, Functions)

@@ -4,9 +4,8 @@ import math
 
 from bpy.types import Context, Event
 
-from ..evo_core.kinds.registry import KINDS
 from ..operators.base import Operator, Status
-from . import actions, cells
+from . import actions, cells, products
 
 # Units kept free for the buttons and the popup's margins.
 _MARGIN = 7
@@ -53,8 +52,7 @@ class EVOLOOM_OT_big_view(Operator):
         header.scale_y = 1.4
         actions.draw_mate(header, grid)
         header.prop(settings, "variation")
-        if KINDS[settings.kind].has_model:
-            header.prop(settings, "turn")
+        products.of(settings).draw_grid_option(header, settings)
         actions.draw_history(header.row(align=True))
         columns, size = _fit(context)
         cells.draw_grid(self.layout, grid, columns, min(size, self._width / columns))

@@ -3,7 +3,7 @@
 import bpy
 from bpy.types import Context, OperatorProperties, UILayout
 
-from ..blender_data.state import thumbnails
+from ..blender_data.state import thumbnails, updates
 from ..blender_data.state.properties.history import Grid
 
 CAPTION = 0.8
@@ -30,8 +30,8 @@ def picture_button(layout: UILayout, key: str, size: float, picked: bool) -> Ope
     under.ui_units_y = frame / 2
     button = under.column(align=True)
     button.scale_y = size
-    icon = thumbnails.icon(thumbnails.thumbnail(bpy.context.scene.evoloom, key))
-    waiting = "ERROR" if thumbnails.problem(key) else "NONE"
+    icon = updates.request_thumbnail(thumbnails.for_grid(bpy.context.scene.evoloom, key))
+    waiting = "ERROR" if thumbnails.problems.get(key) else "NONE"
     properties = button.operator("evoloom.select", text="", icon=waiting, depress=picked)
     if icon:
         cell.template_icon(icon, scale=size - frame)

@@ -7,7 +7,7 @@ from . import actions
 from .sidebar import Section
 
 
-class Picture(Section):
+class EditCppn(Section):
     bl_label = "Edit"
     kind = "cppn"
 
@@ -56,4 +56,4 @@ class Networks(Section):
         actions.draw_switches(layout, cppn.activations, ACTIVATIONS)
 
 
-PANELS = (Picture, Latent)
+PANELS = (EditCppn, Latent)

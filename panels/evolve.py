@@ -2,7 +2,7 @@
 
 from bpy.types import Context
 
-from ..blender_data.state import figures
+from ..blender_data.state import figures, icons
 from ..blender_data.state.properties.evolve import liked_keys
 from . import actions, cells
 from .sidebar import Section
@@ -29,7 +29,9 @@ class AutoEvolve(Section):
             column.operator("evoloom.evolve", text="Evolve", icon="PLAY")
         shown = figures.shown.get("evolve")
         if shown and shown.subject == (context.scene.session_uid, settings.kind):
-            layout.template_icon(shown.icons["fitness"], scale=cells.panel_width(context))
+            layout.template_icon(
+                icons.get(shown.icon_names["fitness"]), scale=cells.panel_width(context)
+            )
             layout.label(text=shown.caption)
 
 

@@ -2,7 +2,7 @@
 
 from bpy.types import Context, UILayout
 
-from ..blender_data.state import fit_preview
+from ..blender_data.state import first_run, fit_preview, updates
 from ..blender_data.state.properties.fit import FitSettings
 from ..evo_core.kinds.shapes.options import FORMS
 from . import actions, cells
@@ -50,8 +50,8 @@ class PhotoToShapes(Section):
 
 
 def _draw_result(layout: UILayout, settings: FitSettings, width: float) -> None:
-    icon, shown = fit_preview.icon(settings), fit_preview.shown
-    if fit_preview.is_compiling:
+    icon, shown = updates.request_fit(settings), fit_preview.shown
+    if first_run.is_running():
         layout.label(text="Preparing for this computer…", icon="TIME")
     if not icon and not settings.key:
         return

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from bpy.types import Context, UILayout
 
-from ..blender_data.state import figures
+from ..blender_data.state import figures, icons
 from ..blender_data.state.properties.lab import LabSettings
 from ..evo_core.lab import parameters
 from ..operators import background
@@ -40,9 +40,10 @@ def _draw_figures(layout: UILayout, lab: LabSettings, width: float) -> None:
         if setup.is_same_run(lab.setup()) and (background.running or year == lab.year):
             layout.label(text=shown.caption)
             row = layout.row(align=True)
-            for name in shown.icons:
+            for name in shown.icon_names:
                 row.prop_enum(lab, "figure", name)
-            layout.template_icon(shown.icons.get(lab.figure, shown.icons["scores"]), scale=width)
+            name = shown.icon_names.get(lab.figure, shown.icon_names["scores"])
+            layout.template_icon(icons.get(name), scale=width)
             return
     if lab.year:
         layout.label(text=f"Step or Run goes on from year {lab.year}")

@@ -6,7 +6,7 @@ from . import actions
 from .sidebar import Section
 
 
-class Edit(Section):
+class EditMaterial(Section):
     bl_label = "Edit"
     kind = "material"
 

@@ -4,11 +4,10 @@ import math
 
 from bpy.types import Context, UILayout
 
-from ..blender_data import working_space
-from ..blender_data.state import first_run, ramp, thumbnails
-from ..blender_data.state.thumbnails import Wish
+from ..blender_data.state import first_run, thumbnails, updates
+from ..blender_data.state.thumbnails import Thumbnail
 from ..evo_core.kinds.registry import KINDS
-from . import actions, cells
+from . import actions, cells, products
 
 
 class Section:
@@ -43,10 +42,8 @@ class Main(Section):
         if not context.scene.is_editable:
             layout.label(text="This scene is linked from another file", icon="LINKED")
             return
-        is_behind = ramp.was_edited(settings) or settings.seen_space != working_space.key()
-        if lineage is None or is_behind or not first_run.is_done():
-            thumbnails.wake()
-        if not first_run.is_done():
+        updates.request_sync(settings)
+        if not first_run.is_ready():
             layout.label(text="Preparing for this computer…", icon="TIME")
             layout.label(text="A few seconds, this once only")
             return
@@ -66,13 +63,8 @@ class Main(Section):
         row.prop(settings, "variation")
         row.separator()
         row.prop(settings, "use_balls", text="", icon="SHADING_SOLID")
-        if KINDS[settings.kind].has_model:
-            turn = row.row(align=True)
-            turn.ui_units_x = 3.4
-            turn.prop(settings, "turn")
-        else:
-            row.prop(settings, "use_live_preview", text="", icon="HIDE_OFF")
-        if problem := thumbnails.problem(lineage.grid.active_key):
+        products.of(settings).draw_grid_option(row, settings)
+        if problem := thumbnails.problems.get(lineage.grid.active_key):
             layout.label(text=problem, icon="ERROR")
         width = cells.panel_width(context)
         # As the sidebar widens, cells grow both in number and in size.
@@ -87,11 +79,11 @@ class Preview(Section):
         layout, settings = self.layout, context.scene.evoloom
         grid = settings.lineage.grid
         layout.prop(settings, "view", text="")
-        icon = thumbnails.icon(
-            Wish(grid.active_key, settings.view, thumbnails.LARGE, settings.shown_turn)
+        icon = updates.request_thumbnail(
+            Thumbnail(grid.active_key, settings.view, thumbnails.LARGE, settings.shown_turn)
         )
-        icon = icon or thumbnails.icon(thumbnails.thumbnail(settings, grid.active_key))
-        layout.template_icon(icon or 0, scale=cells.panel_width(context))
+        icon = icon or updates.request_thumbnail(thumbnails.for_grid(settings, grid.active_key))
+        layout.template_icon(icon, scale=cells.panel_width(context))
         layout.label(text=f"Candidate {grid.active + 1} of generation {grid.generation}")
         row = layout.row(align=True)
         row.operator("evoloom.view", icon="ZOOM_IN")
@@ -154,31 +146,11 @@ class ParentSets(Section):
             caption.label(text=f"Generation {parent_set.generation}")
 
 
-class Model(Section):
+class Export(Section):
     bl_label = "Model & Export"
 
     def draw(self, context: Context) -> None:
-        layout, settings = self.layout, context.scene.evoloom
-        if KINDS[settings.kind].has_model:
-            layout.prop(settings, "triangles")
-            layout.prop(settings, "low_poly")
-            column = layout.column(align=True)
-            column.operator("evoloom.export_model", icon="EXPORT")
-            column.operator("evoloom.export_maps", icon="TEXTURE")
-            if KINDS[settings.kind].has_print:
-                column.operator("evoloom.export_print", icon="IMAGE_ALPHA")
-            column.operator("evoloom.save_asset", icon="ASSET_MANAGER")
-            return
-        layout.row().prop(settings, "apply_as", expand=True)
-        split = layout.split(factor=0.4)
-        split.label(text="Projection")
-        split.prop(settings, "projection", text="")
-        row = layout.row(align=True)
-        row.operator("evoloom.displace", icon="MOD_DISPLACE")
-        row.operator("evoloom.bake", icon="RENDER_STILL")
-        column = layout.column(align=True)
-        column.operator("evoloom.export_maps", icon="EXPORT")
-        column.operator("evoloom.save_asset", icon="ASSET_MANAGER")
+        products.of(context.scene.evoloom).draw_export(self.layout, context.scene.evoloom)
 
 
 class Zoo(Section):

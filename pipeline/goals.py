@@ -1,6 +1,13 @@
 """Build the objective for a goal, from the panel's choices or the command line's."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
 from ..evo_core.evolution import objectives
+from ..evo_core.evolution.objectives import Objective
+from ..evo_core.jobs import Job, stage
+from ..evo_core.kinds.base import Genome
+from ..evo_core.support.errors import blame
 from .files import photos
 
 # A larger photo would tell no more.

@@ -149,7 +149,7 @@ def test_text_objects_and_edit_mode_work(scene):
 def test_refusals_make_nothing(scene):
     assert "size must be" in refusal(ops.apply, size=0)
     assert "made neither the active object" in refusal(ops.resume)
-    job = applying.apply(active_genome(), [bpy.context.object], applying.Settings(16))
+    job = applying.apply(active_genome(), [bpy.context.object], applying.ApplyOptions(16))
     next(job)
     bpy.data.objects.remove(bpy.context.object)
     with pytest.raises(InputError, match="gone"):

@@ -226,7 +226,7 @@ def test_a_refused_or_canceled_bake_changes_nothing(material_scene, tmp_path):
     job = baking.to_images(
         genome,
         baking.placed(genome, [cube], "AUTO"),
-        baking.Settings(Output((256, 256), preset="gltf"), folder=tmp_path),
+        baking.BakeOptions(Output((256, 256), preset="gltf"), folder=tmp_path),
     )
     next(job)
     job.close()

@@ -10,6 +10,7 @@ from fit_helpers import EVERY_FORM, landscape, picture, rmse, write_image
 from helpers import cycles_picture, only_a_plane, ops, read_image, refusal, reopen, top_view
 
 import evoloom
+from evoloom.blender_data.materials import image_photos
 from evoloom.blender_data.meshes import mesh_data
 from evoloom.blender_data.state import fit_preview, fits
 from evoloom.evo_core import fit, load, save

@@ -146,7 +146,7 @@ def check_grid(scene):
     assert (
         genome.kind == scene.evoloom.kind and genome_file.digest(genome_file.dumps(genome)) == key
     )
-    wish = thumbnails.thumbnail(scene.evoloom, key)._replace(size=8)
+    wish = thumbnails.for_grid(scene.evoloom, key)._replace(size=8)
     thumbnails.render(scene, [wish])
     picture = render(genome, 8, view=wish.view, turn=wish.turn)
     picture[..., :3] *= picture[..., 3:]
@@ -208,18 +208,18 @@ def test_replacing_again_and_again_leaves_no_orphans(material_scene, method):
 
 def jobs():
     cube, genome = bpy.data.objects["Cube"], active_genome()
-    settings = baking.Settings(Output((16, 16), preset="blender"))
+    settings = baking.BakeOptions(Output((16, 16), preset="blender"))
     return {
-        "apply": lambda: applying.apply(genome, [cube], applying.Settings(16)),
+        "apply": lambda: applying.apply(genome, [cube], applying.ApplyOptions(16)),
         "apply solid": lambda: applying.apply(
-            genome, [cube], applying.Settings(16, projection="SOLID")
+            genome, [cube], applying.ApplyOptions(16, projection="SOLID")
         ),
         "bake": lambda: baking.to_images(genome, baking.placed(genome, [cube], "AUTO"), settings),
         "displace": lambda: displacing.displace(
-            genome, [cube], displacing.Settings("MODIFIER", "UV", levels=1, size=16)
+            genome, [cube], displacing.DisplaceOptions("MODIFIER", "UV", levels=1, size=16)
         ),
         "shader": lambda: displacing.displace(
-            genome, [cube], displacing.Settings("SHADER", "UV", size=16)
+            genome, [cube], displacing.DisplaceOptions("SHADER", "UV", size=16)
         ),
         "model": lambda: models.make(
             editing.active_of_kind(bpy.context.scene, "flower"), Detail(), 16

@@ -13,6 +13,7 @@ from helpers import ops, refusal, top_view
 from photo_helpers import SRGB_CURVE, cmyk_tiff, curve, gamma, png, profile, rgb_profile
 
 from evoloom import cli
+from evoloom.blender_data.materials import image_photos
 from evoloom.blender_data.state import fits
 from evoloom.evo_core import InputError, load
 from evoloom.evo_core.jobs import finish

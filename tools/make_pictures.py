@@ -48,10 +48,10 @@ def fleet() -> None:
     """Unselected: the fleet of the first starter."""
     studio.set_up(8, 8)
     ships = make_fleet(starters("ship", 1, Steering())[0], 8, seed=1)
-    models = [finish(models.make(ship, Detail(), 1024)) for ship in ships]
-    for model in models:
-        models.add_to_scene(model)
-    studio.line_up(models, 4, 300, [55] * 4 + [122] * 4, 24)
+    objects = [finish(models.make(ship, Detail(), 1024)) for ship in ships]
+    for obj in objects:
+        models.add_to_scene(obj)
+    studio.line_up(objects, 4, 300, [55] * 4 + [122] * 4, 24)
     studio.render(FOLDER / "fleet.jpg")
 
 

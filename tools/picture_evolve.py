@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from evoloom.blender_data import compat, lettering
-from evoloom.blender_data.state import evolving
 from evoloom.evo_core.evolution.search import Search
 from evoloom.evo_core.evolution.starters import starters
 from evoloom.evo_core.jobs import finish
@@ -17,6 +16,7 @@ from evoloom.evo_core.rendering.pictures import contact_sheet, thumbnails
 from evoloom.evo_core.steering import Steering
 from evoloom.evo_core.support.arrays import Floats
 from evoloom.pipeline.files import image_files, photos
+from evoloom.pipeline.goals import objective_for
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 CELL = 160
@@ -25,7 +25,9 @@ CELL = 160
 def match(path: Path) -> list[Floats]:
     """Unselected: the square photo, then the first five that seed 0 gives."""
     start = starters("material", 15, Steering())
-    search = Search("material", finish(evolving.matching(path)), start, Steering(), 0)
+    search = Search(
+        "material", finish(objective_for("match", path, 0.5, (), ())), start, Steering(), 0
+    )
     finish(search.run(80))
     photo = finish(photos.read_file(path, lambda width, height: (CELL, CELL))).pixels
     return [photo, *thumbnails(search.best[:5], CELL)]

@@ -11,21 +11,21 @@ import bpy
 import numpy as np
 
 from ...evo_core.catalog.output import Output
+from ...evo_core.catalog.projections import Projection
 from ...evo_core.field.evaluator import evaluate
 from ...evo_core.formats import genome_file
 from ...evo_core.jobs import Job, stage
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import get_kind
 from ...evo_core.rendering.baking import Baker, Unwrapped
-from ...evo_core.rendering.projection import project
+from ...evo_core.rendering.projection import project, surface_inputs
 from ...evo_core.support.errors import InputError, blame
-from ...evo_core.support.files import prepare_folder
 from ...evo_core.support.stamps import signature_of
 from ...evo_core.support.transaction import Transaction
 from ...pipeline.files import exports
 from .. import fingerprints, working_space
 from ..materials import shaders, slots
-from ..materials.texture_sets import TextureSet, Written
+from ..materials.texture_sets import MapFiles, TextureSet
 from ..meshes import mesh_data, placement, targets, unwrapping
 from ..meshes.placement import Placement
 from . import bake_names
@@ -34,7 +34,7 @@ _ATTRIBUTE = "Evoloom Color"
 
 
 @dataclass(frozen=True)
-class Settings:
+class BakeOptions:
     output: Output
     # Pixels around each island. By default, one for every 128 of the size.
     padding: int | None = None
@@ -56,11 +56,11 @@ class Bake:
         genome: Genome,
         obj: bpy.types.Object,
         where: Placement,
-        settings: Settings,
+        options: BakeOptions,
         map_names: Collection[str] = (),
     ) -> None:
-        self.genome, self.where, self.settings = genome, where, settings
-        self.name, self.target = obj.name, targets.Target.of(obj)
+        self.genome, self.where, self.options = genome, where, options
+        self.name, self.target = obj.name, targets.ObjectRef.of(obj)
         self.owner = bake_names.owner(obj)
         self.map_names = map_names or get_kind(genome.kind).map_names(genome)
         heights_only = list(self.map_names) == ["height"]
@@ -82,54 +82,45 @@ class Bake:
                     mesh_data.floats(mesh.loops, "bitangent_sign", 1),
                 ]
             surface = Unwrapped(arrays, uvs, np.hstack(tangents))
-            self.baker = Baker(
-                genome, where.projection, surface, settings.output.size, where.relief
-            )
+            self.baker = Baker(genome, where.projection, surface, options.output.size, where.relief)
         shape = hashlib.sha256(
             arrays.vectors.tobytes() + uvs.tobytes() + arrays.triangles.tobytes()
         ).hexdigest()
-        self.job = signature_of(
-            "bake",
-            genome_file.dumps(genome),
-            asdict(settings.output),
-            settings.padding,
-            where,
-            shape,
+        self.signature = signature_of(
+            "bake", genome_file.dumps(genome), asdict(options.output), options.padding, where, shape
         )
 
-    def files_in(self, folder: Path, name: str) -> Written:
-        return Written(self.settings.output, self.map_names, folder, name, list(self.baker.tiles))
+    def files_in(self, folder: Path, name: str) -> MapFiles:
+        return MapFiles(self.options.output, self.map_names, folder, name, list(self.baker.tiles))
 
-    def write(self, files: Written, transaction: Transaction) -> Job[None]:
-        settings = self.settings
+    def write(self, files: MapFiles, transaction: Transaction) -> Job[None]:
+        options = self.options
         padding = (
-            max(max(settings.output.size) // 128, 4)
-            if settings.padding is None
-            else settings.padding
+            max(max(options.output.size) // 128, 4) if options.padding is None else options.padding
         )
-        strips = partial(self.baker.strips, padding=padding, threads=settings.threads)
+        strips = partial(self.baker.strips, padding=padding, threads=options.threads)
         notes = exports.notes(self.genome) | {bake_names.OWNER_KEY: self.owner}
-        return files.write(strips, notes, settings.threads, transaction)
+        return files.write(strips, notes, options.threads, transaction)
 
 
-def run(bakes: Sequence[Bake], settings: Settings) -> Job[list[TextureSet]]:
+def run(bakes: Sequence[Bake], options: BakeOptions) -> Job[list[TextureSet]]:
     """Nothing reaches the folder or Blender's data until every bake is complete."""
-    if settings.folder:
-        sets = _files_in(settings.folder, bakes, settings)
-        return (yield from _write_and_load(bakes, sets, settings))
+    if options.folder:
+        sets = _files_in(options.folder, bakes, options)
+        return (yield from _write_and_load(bakes, sets, options))
     with tempfile.TemporaryDirectory() as scratch:
         sets = [
             bake.files_in(Path(scratch, str(number)), bake_names.plain_name(bake.target.find()))
             for number, bake in enumerate(bakes)
         ]
-        return (yield from _write_and_load(bakes, sets, settings))
+        return (yield from _write_and_load(bakes, sets, options))
 
 
-def _files_in(folder: Path, bakes: Sequence[Bake], settings: Settings) -> list[Written]:
+def _files_in(folder: Path, bakes: Sequence[Bake], options: BakeOptions) -> list[MapFiles]:
     objects = [bake.target.find() for bake in bakes]
-    sets: list[Written] = []
+    sets: list[MapFiles] = []
 
-    def files_of(bake: Bake, obj: bpy.types.Object) -> Written:
+    def files_of(bake: Bake, obj: bpy.types.Object) -> MapFiles:
         taken = [files.name for files in sets]
         name = bake_names.choose(
             obj, lambda name: bake.files_in(folder, name).paths(), taken, objects
@@ -138,42 +129,41 @@ def _files_in(folder: Path, bakes: Sequence[Bake], settings: Settings) -> list[W
 
     for bake, obj in zip(bakes, objects, strict=True):
         sets.append(files_of(bake, obj))
-        ownership.still_to_write(sets[-1].paths(), bake.job, settings.overwrite, settings.inputs)
-    prepare_folder(folder)
+        Transaction(bake.signature, options.overwrite, options.inputs).claim(sets[-1].paths())
     return sets
 
 
 def _write_and_load(
-    bakes: Sequence[Bake], sets: Sequence[Written], settings: Settings
+    bakes: Sequence[Bake], sets: Sequence[MapFiles], options: BakeOptions
 ) -> Job[list[TextureSet]]:
-    with Transaction(overwrite=settings.overwrite) as transaction:
+    with Transaction(overwrite=options.overwrite) as transaction:
         for at, (bake, files) in enumerate(zip(bakes, sets, strict=True)):
-            transaction.job = bake.job if settings.folder else ""
+            transaction.signature = bake.signature if options.folder else ""
             yield from stage(bake.write(files, transaction), at / len(bakes), (at + 1) / len(bakes))
         objects = [bake.target.find() for bake in bakes]
     for bake, obj in zip(bakes, objects, strict=True):
         bake.uv_map.add_to(obj.data)
-    return [files.load("EXTEND", not settings.folder, settings.is_relative) for files in sets]
+    return [files.load("EXTEND", not options.folder, options.is_relative) for files in sets]
 
 
 def to_images(
     genome: Genome,
     places: dict[bpy.types.Object, Placement],
-    settings: Settings,
+    options: BakeOptions,
     relief: shaders.Relief | None = None,
-) -> Job[str]:
+) -> Job[list[str]]:
     """Bake each object's active slot, and give that slot a material that shows the maps."""
-    names = {*get_kind(genome.kind).map_names(genome), *(["height"] if relief else [])}
-    bakes = [Bake(genome, obj, where, settings, names) for obj, where in places.items()]
-    sets = yield from run(bakes, settings)
+    names = shaders.maps_needed(genome, relief)
+    bakes = [Bake(genome, obj, where, options, names) for obj, where in places.items()]
+    sets = yield from run(bakes, options)
     for bake, textures in zip(bakes, sets, strict=True):
         obj = bake.target.find()
         material = shaders.from_images(
             genome, textures, bake.where, relief or shaders.relief_for(obj), bake.uv_map.name
         )
-        slots.dress([obj], material, f"{bake.name} {shaders.title(genome)}", textures)
+        slots.assign_new([obj], material, f"{bake.name} {shaders.title(genome)}", textures)
     unwrapped = [bake.name for bake in bakes if bake.uv_map.new is not None]
-    return f"; {', '.join(unwrapped)} got a new UV map" if unwrapped else ""
+    return [f"{', '.join(unwrapped)} got a new UV map"] if unwrapped else []
 
 
 def to_color_attribute(genome: Genome, places: dict[bpy.types.Object, Placement]) -> None:
@@ -189,7 +179,7 @@ def to_color_attribute(genome: Genome, places: dict[bpy.types.Object, Placement]
         channels = project(genome, where.projection, spacing)
         corners = np.unique(mesh.triangles)
         colors[obj] = np.ones((len(mesh.vectors), 4), np.float32)
-        inputs = np.hstack([mesh.vectors[corners], mesh.normals[corners]]).T
+        inputs = surface_inputs(mesh.vectors[corners], mesh.normals[corners])
         colors[obj][corners, :3] = (
             evaluate(channels.color, inputs).T @ working_space.matrix_from_rec709()
         )
@@ -208,11 +198,11 @@ def to_color_attribute(genome: Genome, places: dict[bpy.types.Object, Placement]
         name = attribute.name
         data[name] = fingerprints.of_array(values)
         material = shaders.from_color_attribute(genome, name, places[obj])
-        slots.dress([obj], material, f"{obj.name} {shaders.title(genome)}")
+        slots.assign_new([obj], material, f"{obj.name} {shaders.title(genome)}")
 
 
 def placed(
-    genome: Genome, objects: Collection[bpy.types.Object], projection: str
+    genome: Genome, objects: Collection[bpy.types.Object], projection: Projection
 ) -> dict[bpy.types.Object, Placement]:
     places = {}
     for obj in objects:

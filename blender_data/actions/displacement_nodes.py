@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ...evo_core.catalog.projections import Projection
 from .. import nodes
 from ..materials.slots import KEEP_SHADING
 from ..meshes.placement import Placement
@@ -80,7 +81,7 @@ def build(name: str, source: HeightSource, defaults: dict[str, Any]) -> Tree:
     geometry = node("SubdivideMesh", {"Mesh": geometry, "Level": given["Subdivision"]})[0]
 
     where = source.where
-    if where.projection == "UV":
+    if where.projection == Projection.UV:
         place = node("InputNamedAttribute", {"Name": source.uv_map}, data_type="FLOAT_VECTOR")[0]
     else:
         rest = node("InputNamedAttribute", {"Name": "rest_position"}, data_type="FLOAT_VECTOR")
@@ -92,7 +93,9 @@ def build(name: str, source: HeightSource, defaults: dict[str, Any]) -> Tree:
         height = node(
             "ImageTexture", {"Image": source.image, "Vector": vector}, extension=source.extension
         )["Color"]
-    if where.projection == "UV":  # Blend the heights on either side of a seam, not the UVs.
+    if (
+        where.projection == Projection.UV
+    ):  # Blend the heights on either side of a seam, not the UVs.
         height = node("FieldOnDomain", {0: height}, domain="CORNER")[0]
     height = node("BlurAttribute", {"Value": height, "Iterations": given["Smooth"]})[0]
 

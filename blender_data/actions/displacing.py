@@ -9,11 +9,12 @@ import bpy
 import numpy as np
 
 from ...evo_core.catalog.output import Output
+from ...evo_core.catalog.projections import DisplaceMethod, Projection, ReliefMethod
 from ...evo_core.field.evaluator import evaluate
 from ...evo_core.jobs import Job
 from ...evo_core.kinds.base import Genome
 from ...evo_core.rendering import displacement
-from ...evo_core.rendering.projection import project
+from ...evo_core.rendering.projection import project, surface_inputs
 from ...evo_core.support.errors import InputError, blame
 from ...evo_core.support.limits import MAX_FACES, width_and_height
 from .. import compat, fingerprints
@@ -30,7 +31,7 @@ _SUBDIVISION = f"{DISPLACEMENT} Subdivision"
 _DEFAULT_RELIEF = 0.02
 # In lengths of the object, which a cliff's own relief could turn inside out.
 _MAX_DEFAULT_RELIEF = 0.08
-# The modifier's input for each of the settings that it has.
+# The modifier's input for each of the options that it has.
 _INPUTS = {
     "strength": "Strength",
     "mid_level": "Mid-Level",
@@ -42,10 +43,9 @@ _AUTOMATIC = "evoloom_automatic"
 
 
 @dataclass(frozen=True)
-class Settings:
-    # MODIFIER, SHAPE_KEY, SHADER or BUMP.
-    method: str = "MODIFIER"
-    projection: str = "AUTO"
+class DisplaceOptions:
+    method: DisplaceMethod = DisplaceMethod.MODIFIER
+    projection: Projection = Projection.AUTO
     # None means the pattern's own relief; the mean height; and enough for a quarter million faces.
     strength: float | None = None
     mid_level: float | None = None
@@ -57,7 +57,7 @@ class Settings:
     # The fields that were not asked for, and so stay as an earlier displacement has them.
     unset: frozenset[str] = frozenset()
 
-    def after_earlier(self, obj: bpy.types.Object) -> "Settings":
+    def after_earlier(self, obj: bpy.types.Object) -> "DisplaceOptions":
         earlier = earlier_choices(obj, self.method)
         return replace(self, **{name: earlier[name] for name in self.unset & earlier.keys()})
 
@@ -70,14 +70,16 @@ class Settings:
         return min(where.relief or _DEFAULT_RELIEF * where.width, _MAX_DEFAULT_RELIEF * size)
 
 
-def earlier_choices(obj: bpy.types.Object, method: str) -> dict[str, Any]:
-    """The fields of Settings that the artist has chosen for the object's present displacement."""
-    if method == "SHAPE_KEY" and (key := _own_shape_key(obj)):
+def earlier_choices(obj: bpy.types.Object, method: DisplaceMethod) -> dict[str, Any]:
+    """The options that the artist has chosen for the object's present displacement."""
+    if method == DisplaceMethod.SHAPE_KEY and (key := _own_shape_key(obj)):
         return {"vertex_group": key.vertex_group}
-    if method == "SHADER" and (modifier := _own_modifier(obj, _SUBDIVISION, "SUBSURF")):
+    if method == DisplaceMethod.SHADER and (
+        modifier := _own_modifier(obj, _SUBDIVISION, "SUBSURF")
+    ):
         return {"levels": modifier.levels}
     modifier = _own_modifier(obj, DISPLACEMENT, "NODES")
-    if method != "MODIFIER" or modifier is None or modifier.node_group is None:
+    if method != DisplaceMethod.MODIFIER or modifier is None or modifier.node_group is None:
         return {}
     automatic = modifier.node_group.get(_AUTOMATIC, {})
     values = {name: compat.modifier_input(modifier, label) for name, label in _INPUTS.items()}
@@ -109,61 +111,61 @@ def _own_shape_key(obj: bpy.types.Object) -> bpy.types.ShapeKey | None:
     return None
 
 
-def displace(genome: Genome, objects: Sequence[bpy.types.Object], settings: Settings) -> Job[str]:
-    """Returns remarks for the artist, each after a semicolon."""
-    width_and_height(settings.size)
-    places = baking.placed(genome, objects, settings.projection)
+def displace(
+    genome: Genome, objects: Sequence[bpy.types.Object], options: DisplaceOptions
+) -> Job[list[str]]:
+    """Returns remarks for the artist."""
+    width_and_height(options.size)
+    places = baking.placed(genome, objects, options.projection)
     for obj in objects:
         with blame(obj.name):
-            _check(obj, settings)
-    if settings.method == "SHAPE_KEY":
-        return "".join(
-            {
-                _shape_key(genome, obj, where, settings.after_earlier(obj))
-                for obj, where in places.items()
-            }
-        )
-    remarks = set()
-    work = _modifier if settings.method == "MODIFIER" else _in_shader
-    for target, where in [(targets.Target.of(obj), where) for obj, where in places.items()]:
+            _check(obj, options)
+    remarks = []
+    for target, where in [(targets.ObjectRef.of(obj), where) for obj, where in places.items()]:
         obj = target.find()
-        remarks.add((yield from work(genome, obj, where, settings.after_earlier(obj))))
-    return "".join(sorted(remarks))
+        if options.method == DisplaceMethod.SHAPE_KEY:
+            remarks += _shape_key(genome, obj, where, options.after_earlier(obj))
+        else:
+            work = _modifier if options.method == DisplaceMethod.MODIFIER else _in_shader
+            remarks += yield from work(genome, obj, where, options.after_earlier(obj))
+    return remarks
 
 
-def _check(obj: bpy.types.Object, settings: Settings) -> None:
-    if settings.vertex_group and settings.vertex_group not in obj.vertex_groups:
-        raise InputError(f"it has no vertex group {settings.vertex_group}")
-    if settings.vertex_group and settings.method in ("SHADER", "BUMP"):
+def _check(obj: bpy.types.Object, options: DisplaceOptions) -> None:
+    if options.vertex_group and options.vertex_group not in obj.vertex_groups:
+        raise InputError(f"it has no vertex group {options.vertex_group}")
+    if options.vertex_group and options.method in (DisplaceMethod.SHADER, DisplaceMethod.BUMP):
         raise InputError("a shader cannot read a vertex group; use the modifier or a shape key")
-    if settings.method == "SHAPE_KEY" and (not targets.owns_data(obj) or obj.data.users > 1):
+    if options.method == DisplaceMethod.SHAPE_KEY and (
+        not targets.owns_data(obj) or obj.data.users > 1
+    ):
         raise InputError("its mesh is linked or shared; make it single-user, or use the modifier")
     if (
-        settings.method in ("MODIFIER", "SHADER")
-        and (faces := targets.subdivided(obj, settings.after_earlier(obj).levels)[1]) > MAX_FACES
+        options.method in (DisplaceMethod.MODIFIER, DisplaceMethod.SHADER)
+        and (faces := targets.subdivided(obj, options.after_earlier(obj).levels)[1]) > MAX_FACES
     ):
         raise InputError(f"that would make {faces:,} faces; the limit is {MAX_FACES:,}")
 
 
 def _survey(
-    genome: Genome, obj: bpy.types.Object, where: Placement, settings: Settings
+    genome: Genome, obj: bpy.types.Object, where: Placement, options: DisplaceOptions
 ) -> tuple[float, float]:
     """The mid-level, and the surface's area in the pattern's widths."""
-    later = targets.after_displacement(obj) if settings.method == "MODIFIER" else []
+    later = targets.after_displacement(obj) if options.method == DisplaceMethod.MODIFIER else []
     with blame(obj.name), mesh_data.stand_in(obj, without=later) as copy:
         mesh = where.arrays(obj, mesh_data.evaluated(copy))
-    mid_level = settings.mid_level
+    mid_level = options.mid_level
     if mid_level is None:
         mid_level = displacement.mean_height(genome, where.projection, mesh)
     return mid_level, float(mesh.areas(mesh.vectors).sum())
 
 
 def _modifier(
-    genome: Genome, obj: bpy.types.Object, where: Placement, settings: Settings
-) -> Job[str]:
-    target, name = targets.Target.of(obj), f"{shaders.title(genome)} Displacement"
-    levels, faces = targets.subdivided(obj, settings.levels)
-    mid_level, area = _survey(genome, obj, where, settings)
+    genome: Genome, obj: bpy.types.Object, where: Placement, options: DisplaceOptions
+) -> Job[list[str]]:
+    target, name = targets.ObjectRef.of(obj), f"{shaders.title(genome)} Displacement"
+    levels, faces = targets.subdivided(obj, options.levels)
+    mid_level, area = _survey(genome, obj, where, options)
     spacing = displacement.vertex_spacing(area, faces)
     plan = pattern_groups.height_plan(genome, where.projection, spacing)
     reason, uv_map = compiler.obstacle(plan), mesh_data.render_uv_map(obj)
@@ -171,8 +173,8 @@ def _modifier(
         source = HeightSource(
             where, uv_map, group=pattern_groups.height_group(f"{name} Height", plan)
         )
-    elif where.projection == "UV":
-        size = min(max(round(2 / spacing), 64), settings.size)
+    elif where.projection == Projection.UV:
+        size = min(max(round(2 / spacing), 64), options.size)
         textures = yield from texture_sets.make(genome, size, name, ["height"], [target])
         source = HeightSource(
             where,
@@ -181,33 +183,32 @@ def _modifier(
             extension=textures.extension,
         )
     else:
-        size = min(max(round(2 * math.sqrt(faces)), 256), settings.size)
-        options = baking.Settings(Output((size, size), preset="blender"))
-        bake = baking.Bake(genome, obj, where, options, ["height"])
-        (textures,) = yield from baking.run([bake], options)
+        size = min(max(round(2 * math.sqrt(faces)), 256), options.size)
+        packed = baking.BakeOptions(Output((size, size), preset="blender"))
+        bake = baking.Bake(genome, obj, where, packed, ["height"])
+        (textures,) = yield from baking.run([bake], packed)
         source = HeightSource(
             Placement(), bake.uv_map.name, image=next(iter(textures.images.values()), None)
         )
 
     obj = target.find()
     values = {
-        "strength": settings.strength_on(obj, where),
+        "strength": options.strength_on(obj, where),
         "mid_level": mid_level,
         "levels": levels,
-        "vertex_group": settings.vertex_group,
+        "vertex_group": options.vertex_group,
     }
     inputs = {_INPUTS[field]: value for field, value in values.items()}
     group = displacement_nodes.build(name, source, inputs)
-    automatic = (field for field in ("strength", "mid_level") if getattr(settings, field) is None)
+    automatic = (field for field in ("strength", "mid_level") if getattr(options, field) is None)
     group[_AUTOMATIC] = {field: values[field] for field in automatic}
     _use_group(obj, group)
     for label, value in inputs.items():
         compat.set_modifier_input(obj.modifiers[DISPLACEMENT], label, value)
     group.name = name  # The group that it replaced has given the name up.
     fingerprints.seal(group)
-    return f"; {obj.name} has about {faces:,} faces" + (
-        f"; it uses an image, because {reason}" if reason else ""
-    )
+    remarks = [f"{obj.name} has about {faces:,} faces"]
+    return [*remarks, f"it uses an image, because {reason}"] if reason else remarks
 
 
 def _use_group(obj: bpy.types.Object, group: bpy.types.NodeTree) -> None:
@@ -228,23 +229,23 @@ def _use_group(obj: bpy.types.Object, group: bpy.types.NodeTree) -> None:
 
 
 def _in_shader(
-    genome: Genome, obj: bpy.types.Object, where: Placement, settings: Settings
-) -> Job[str]:
-    target, is_true = targets.Target.of(obj), settings.method == "SHADER"
-    levels, faces = targets.subdivided(obj, settings.levels)
+    genome: Genome, obj: bpy.types.Object, where: Placement, options: DisplaceOptions
+) -> Job[list[str]]:
+    target, moves_vertices = targets.ObjectRef.of(obj), options.method == DisplaceMethod.SHADER
+    levels, faces = targets.subdivided(obj, options.levels)
     relief = shaders.Relief(
-        "BOTH" if is_true else "BUMP",
-        settings.strength_on(obj, where),
-        _survey(genome, obj, where, settings)[0],
+        ReliefMethod.BOTH if moves_vertices else ReliefMethod.BUMP,
+        options.strength_on(obj, where),
+        _survey(genome, obj, where, options)[0],
     )
-    is_live = settings.live or where.projection == "SOLID"
+    is_live = options.live or where.projection == Projection.SOLID
     remarks = yield from applying.apply(
-        genome, [obj], applying.Settings(settings.size, is_live, where.projection, relief)
+        genome, [obj], applying.ApplyOptions(options.size, is_live, where.projection, relief)
     )
     obj = target.find()
-    modifier = _own_modifier(obj, _SUBDIVISION, "SUBSURF") if is_true else None
+    modifier = _own_modifier(obj, _SUBDIVISION, "SUBSURF") if moves_vertices else None
     _clear(obj, keep=modifier, keep_shader=True)
-    if not is_true:
+    if not moves_vertices:
         return remarks
     if modifier is None:
         modifier = obj.modifiers.new(_SUBDIVISION, "SUBSURF")
@@ -252,10 +253,12 @@ def _in_shader(
         modifier.levels = modifier.render_levels = levels
     elif modifier.levels != levels:
         modifier.levels = modifier.render_levels = levels
-    return f"{remarks}; {obj.name} has about {faces:,} faces"
+    return [*remarks, f"{obj.name} has about {faces:,} faces"]
 
 
-def _shape_key(genome: Genome, obj: bpy.types.Object, where: Placement, settings: Settings) -> str:
+def _shape_key(
+    genome: Genome, obj: bpy.types.Object, where: Placement, options: DisplaceOptions
+) -> list[str]:
     data, scale = obj.data, mesh_data.scale_of(obj)
     positions, normals = (
         mesh_data.positions(data),
@@ -267,15 +270,15 @@ def _shape_key(genome: Genome, obj: bpy.types.Object, where: Placement, settings
         np.linalg.norm((positions[some[:, 0]] - positions[some[:, 1]]) * scale, axis=1).mean()
     )
     height = project(genome, where.projection, spacing / where.width).height
-    if where.projection == "UV":
+    if where.projection == Projection.UV:
         # A vertex on a seam takes the mean of its sides.
-        uvs = where.vectors(mesh_data.uvs(data, mesh_data.render_uv_map(obj) or "")).T
-        heights = evaluate([height], np.vstack([uvs, uvs]))[0]
+        uvs = where.vectors(mesh_data.uvs(data, mesh_data.render_uv_map(obj) or ""))
+        heights = evaluate([height], surface_inputs(uvs, uvs))[0]
         heights = displacement.averaged(heights, mesh_data.corner_vertices(data), len(positions))
     else:
-        heights = evaluate([height], np.vstack([where.vectors(positions).T, normals.T]))[0]
-    moves = displacement.offsets(heights, positions, normals, edges, scale, settings.mid_level)
-    moved = positions + moves * np.float32(settings.strength_on(obj, where))
+        heights = evaluate([height], surface_inputs(where.vectors(positions), normals))[0]
+    moves = displacement.offsets(heights, positions, normals, edges, scale, options.mid_level)
+    moved = positions + moves * np.float32(options.strength_on(obj, where))
 
     key = _own_shape_key(obj)
     _clear(obj, keep=key)
@@ -285,7 +288,7 @@ def _shape_key(genome: Genome, obj: bpy.types.Object, where: Placement, settings
         key = obj.shape_key_add(name=DISPLACEMENT, from_mix=False)
         key.value = 1.0
     key.points.foreach_set("co", moved.ravel())
-    key.vertex_group = settings.vertex_group
+    key.vertex_group = options.vertex_group
     data[DISPLACEMENT] = fingerprints.of_array(moved)
     data.update()
     return _unlink_relief(obj, ("Normal", "Displacement"))
@@ -308,19 +311,19 @@ def _clear(obj: bpy.types.Object, keep: object = None, keep_shader: bool = False
         _unlink_relief(obj, ("Displacement",))
 
 
-def _unlink_relief(obj: bpy.types.Object, sockets: Sequence[str]) -> str:
+def _unlink_relief(obj: bpy.types.Object, sockets: Sequence[str]) -> list[str]:
     """So that relief is not counted twice. An edited material is left alone."""
     material = obj.active_material
     if not shaders.shows_relief(material) or not any(
         link.to_socket.name in sockets for link in material.node_tree.links
     ):
-        return ""
+        return []
     if not fingerprints.is_untouched(material):
-        return f"; {material.name} still adds its own relief"
+        return [f"{material.name} still adds its own relief"]
     flat, name = material.copy(), material.name
     for link in [each for each in flat.node_tree.links if each.to_socket.name in sockets]:
         flat.node_tree.links.remove(link)
     slots.assign([obj], flat)
     flat.name = name
     fingerprints.seal(flat)
-    return ""
+    return []

@@ -1,23 +1,21 @@
-"""A fit as an image in the .blend file: on show, or in a material. Also the mask to paint."""
+"""A fit as an image in the .blend file, in a material; and the mask to paint."""
 
 import secrets
-import tempfile
 from collections.abc import Sequence
-from pathlib import Path
 
 import bpy
 import numpy as np
 
 from ...evo_core.catalog import presets
+from ...evo_core.catalog.projections import Projection, ReliefMethod
 from ...evo_core.color.srgb import LUMINANCE, decode_srgb
 from ...evo_core.formats import genome_file
 from ...evo_core.jobs import Job
 from ...evo_core.kinds.shapes.genome import Shapes
 from ...evo_core.kinds.shapes.target import Target
 from ...evo_core.support.errors import blame
-from ...pipeline.files import exports
 from .. import compat
-from ..materials import images, shaders, slots
+from ..materials import images, pictures, shaders, slots
 from ..materials.texture_sets import TextureSet
 from ..meshes import placement, targets
 
@@ -28,33 +26,26 @@ _MASK_SIDE = 768
 _FACING = {"X": (-np.pi / 2, -np.pi / 2, 0), "Y": (-np.pi / 2, 0, 0), "Z": (0, 0, 0)}
 
 
-def packed(genome: Shapes, side: int) -> Job[bpy.types.Image]:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "shapes.png")
-        yield from exports.write_picture(genome, path, genome.size(side))
-        return images.load(path, is_data=False)
-
-
 def apply(genome: Shapes, objects: Sequence[bpy.types.Object], side: int) -> Job[str]:
     """The picture covers each object's UV square, or its bounds. Returns the material's name."""
     places = {}
     for obj in objects:
         with blame(obj.name):
             places[obj.session_uid, obj.name] = _projection(genome, obj)
-    image = yield from packed(genome, side)
+    image = yield from pictures.packed(genome, genome.size(side))
     (texture,) = presets.textures("blender", ["basecolor"])
     color = decode_srgb(genome.ground()[:3]).tolist()
     means = {"basecolor": color, "roughness": [_MATTE], "metallic": [0.0]}
     textures = TextureSet({texture: image}, means, "MIRROR")
-    wearers: dict[str, list[bpy.types.Object]] = {}
+    groups: dict[str, list[bpy.types.Object]] = {}
     try:
         for key, projection in places.items():
-            wearers.setdefault(projection, []).append(targets.still_there(*key))
+            groups.setdefault(projection, []).append(targets.still_there(*key))
     except BaseException:
         textures.discard()
         raise
     made = []
-    for projection, group in wearers.items():
+    for projection, group in groups.items():
         made.append(_material(genome, textures, projection))
         slots.assign(group, made[-1])
     name = f"Evoloom Shapes {genome_file.digest(genome_file.dumps(genome))[:6]}"
@@ -66,13 +57,13 @@ def _projection(genome: Shapes, obj: bpy.types.Object) -> str:
     """UV, BOX, or the axis to project along."""
     projection = placement.on(obj, genome).projection
     (thinnest, axis), (middle, _), _ = sorted(zip(obj.dimensions, _FACING, strict=True))
-    return axis if projection == "BOX" and thinnest < middle / 2 else projection
+    return axis if projection == Projection.BOX and thinnest < middle / 2 else projection
 
 
 def _material(genome: Shapes, textures: TextureSet, projection: str) -> bpy.types.Material:
     # Generated coordinates span the bounds once, as UVs span their square.
-    where = placement.Placement("UV" if projection == "UV" else "BOX")
-    material = shaders.from_images(genome, textures, where, shaders.Relief("NONE"))
+    where = placement.Placement(Projection.UV if projection == Projection.UV else Projection.BOX)
+    material = shaders.from_images(genome, textures, where, shaders.Relief(ReliefMethod.NONE))
     by_type = {node.type: node for node in material.node_tree.nodes}
     if projection in _FACING:
         by_type["TEX_IMAGE"].projection = "FLAT"

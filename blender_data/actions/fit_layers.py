@@ -1,7 +1,5 @@
 """A fit as one mesh, with a face for each shape at a height of its own."""
 
-from pathlib import Path
-
 import bpy
 import numpy as np
 
@@ -9,10 +7,8 @@ from ...evo_core.formats import genome_file
 from ...evo_core.jobs import Job
 from ...evo_core.kinds.shapes.genome import Shapes
 from ...evo_core.kinds.shapes.layers import Layers, layers_of
-from ...evo_core.support.transaction import Transaction
 from .. import compat, nodes, working_space
 from ..meshes import mesh_data, targets
-from . import gltf
 
 _NAME = "Evoloom Shapes"
 _COLOR = "Color"
@@ -22,7 +18,7 @@ _MAX_BOUNCES = 1024
 
 
 def make(genome: Shapes, layers: Layers, size: float, for_gltf: bool = False) -> bpy.types.Object:
-    """Flat on the XY plane, facing up, and in no scene yet. `size` is its longer side."""
+    """Upright, facing front, and in no scene yet. `size` is its longer side."""
     counts = np.array([len(face.corners) for face in layers.faces], np.int32)
     # Reversed, since y goes down in a picture.
     flat = np.vstack([np.empty((0, 2)), *(face.corners[::-1] for face in layers.faces)])
@@ -31,25 +27,20 @@ def make(genome: Shapes, layers: Layers, size: float, for_gltf: bool = False) ->
     gap = size * max(_THICKNESS / max(len(counts), 1), _LEAST_GAP)
     heights = np.repeat(np.arange(len(counts)) * gap, counts)
 
-    mesh = bpy.data.meshes.new(_NAME)
-    mesh.vertices.add(len(uvs))
-    mesh.loops.add(len(uvs))
-    mesh.polygons.add(len(counts))
-    positions = np.column_stack([(uvs - 0.5) * sides, heights]).astype(np.float32)
-    mesh.vertices.foreach_set("co", positions.ravel())
-    mesh.loops.foreach_set("vertex_index", np.arange(len(uvs), dtype=np.int32))
-    mesh.polygons.foreach_set("loop_start", (counts.cumsum() - counts).astype(np.int32))
-    mesh.update(calc_edges=True)
+    points = np.column_stack([(uvs - 0.5) * sides, heights]).astype(np.float32)
+    corners = np.arange(len(uvs), dtype=np.int32)
+    mesh = mesh_data.new_mesh(_NAME, points, corners, counts, uvs.astype(np.float32))
     mesh.shade_flat()
-    mesh.uv_layers.new(do_init=False).uv.foreach_set("vector", uvs.astype(np.float32).ravel())
     colors = np.array([face.color for face in layers.faces], np.float32).reshape(-1, 4)
-    if not for_gltf:  # That is in Rec.709, and its exporter writes colors as it finds them.
+    if not for_gltf:  # glTF is in Rec.709, and the exporter writes colors as it finds them.
         colors[:, :3] = colors[:, :3] @ working_space.matrix_from_rec709()
     attribute = mesh.color_attributes.new(_COLOR, "FLOAT_COLOR", "POINT")
     attribute.data.foreach_set("color", np.repeat(colors, counts, axis=0).ravel())
     mesh.color_attributes.active_color_name = mesh.color_attributes.default_color_name = _COLOR
     mesh.materials.append(_unlit_material())
-    return bpy.data.objects.new(_NAME, mesh)
+    obj = bpy.data.objects.new(_NAME, mesh)
+    obj.rotation_euler.x = np.pi / 2
+    return obj
 
 
 def _unlit_material() -> bpy.types.Material:
@@ -69,34 +60,24 @@ def _unlit_material() -> bpy.types.Material:
     return material
 
 
-def add(genome: Shapes, size: float, frames: int | None) -> Job[str]:
-    """Stand it at the 3D cursor, facing front. Returns remarks, each after a semicolon."""
+def add(genome: Shapes, size: float, frames: int | None) -> Job[list[str]]:
+    """Stand it at the 3D cursor. Returns remarks for the artist."""
     layers = yield from layers_of(genome)
     text = genome_file.dumps(genome)
     yield 1.0
     scene = bpy.context.scene
     obj = make(genome, layers, size)
     obj[targets.GENOME_PROPERTY] = text
-    obj.rotation_euler.x = np.pi / 2
     if frames:
         build = obj.modifiers.new("Build Up", "BUILD")
         # The background is there from the first frame.
         lead = frames / max(len(layers.faces) - 1, 1) * 1.001 if genome.background[3] else 0
         build.frame_start, build.frame_duration = scene.frame_start - lead, frames - 1 + lead
     mesh_data.put_at_cursor(obj)
-    remarks = "; play the animation to see it build up" if frames else ""
+    remarks = ["play the animation to see it build up"] if frames else []
     # Past its limit, Cycles would render the deeper layers black.
     bounces = min(layers.overlap + 8, _MAX_BOUNCES)
     if hasattr(scene, "cycles") and scene.cycles.transparent_max_bounces < bounces:
         scene.cycles.transparent_max_bounces = bounces
-        remarks += f"; Cycles now allows {bounces} transparent bounces"
+        remarks.append(f"Cycles now allows {bounces} transparent bounces")
     return remarks
-
-
-def write_glb(genome: Shapes, path: Path, transaction: Transaction) -> Job[None]:
-    obj = make(genome, (yield from layers_of(genome)), 2.0, for_gltf=True)
-    obj.rotation_euler.x = np.pi / 2
-    try:
-        gltf.write([obj], path, transaction)
-    finally:
-        bpy.data.batch_remove([obj, obj.data, *obj.data.materials])

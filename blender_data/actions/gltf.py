@@ -1,4 +1,4 @@
-"""Write objects as a GLB file, through Blender's own exporter."""
+"""Write a genome's model as a GLB file, through Blender's own exporter."""
 
 import io
 import tempfile
@@ -8,12 +8,32 @@ from pathlib import Path
 
 import bpy
 
+from ...evo_core.catalog.output import Output
+from ...evo_core.jobs import Job
+from ...evo_core.kinds.base import Genome
+from ...evo_core.kinds.shapes.genome import Shapes
+from ...evo_core.kinds.shapes.layers import layers_of
 from ...evo_core.support.errors import InputError
 from ...evo_core.support.files import prepare_folder
 from ...evo_core.support.transaction import Transaction
+from . import fit_layers, models
 
 
-def write(objects: Sequence[bpy.types.Object], path: Path, transaction: Transaction) -> None:
+def write_model(
+    genome: Genome, path: Path, output: Output, transaction: Transaction, threads: int | None
+) -> Job[None]:
+    """The open file is left as it was."""
+    if isinstance(genome, Shapes):
+        obj = fit_layers.make(genome, (yield from layers_of(genome)), 2.0, for_gltf=True)
+    else:
+        obj = yield from models.make(
+            genome, output.detail, output.texture_size, threads, for_gltf=True
+        )
+    with models.temporarily(obj):
+        _write([obj], path, transaction)
+
+
+def _write(objects: Sequence[bpy.types.Object], path: Path, transaction: Transaction) -> None:
     """The objects need not be in any scene."""
     if "gltf" not in dir(bpy.ops.export_scene):
         raise InputError("GLB files need Blender's glTF 2.0 add-on; enable it in Preferences")

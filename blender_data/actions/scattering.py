@@ -1,17 +1,19 @@
 """Scatter flowers over a mesh, with a Geometry Nodes modifier that works without the add-on."""
 
 import math
+import tempfile
 from collections.abc import Sequence
+from pathlib import Path
 
 import bpy
 
 from ...evo_core.catalog.output import Detail
-from ...evo_core.jobs import Job, stage
+from ...evo_core.jobs import Job, in_turn
 from ...evo_core.kinds.base import Genome
 from ...evo_core.support.errors import InputError, blame
 from .. import compat, nodes
 from ..meshes import mesh_data
-from ..meshes.targets import Target
+from ..meshes.targets import ObjectRef
 from . import models
 
 _NAME = "Evoloom Flower Bed"
@@ -23,16 +25,16 @@ def scatter(flowers: Sequence[Genome], ground: bpy.types.Object, count: int) -> 
         mesh_data.require_faces(ground)
         if not ground.is_editable:
             raise InputError("it is linked from another file")
-    target, made = Target.of(ground), []
-    with (workshop := models.Workshop()):
-        for at, flower in enumerate(flowers):
-            job = workshop.prepare(flower, Detail(low_poly=True), _TEXTURE_SIZE)
-            made.append((yield from stage(job, at / len(flowers), (at + 1) / len(flowers))))
+    target, detail = ObjectRef.of(ground), Detail(low_poly=True)
+    with tempfile.TemporaryDirectory() as folder:
+        builders = yield from in_turn(
+            [models.prepare(each, detail, _TEXTURE_SIZE, Path(folder)) for each in flowers]
+        )
         ground = target.find()
         # In no scene, so that only the scattered copies show.
         collection = bpy.data.collections.new(_NAME)
-        for each in made:
-            collection.objects.link(each())
+        for build in builders:
+            collection.objects.link(build())
     size = 1 / bpy.context.scene.unit_settings.scale_length
     ground.modifiers.new(_NAME, "NODES").node_group = _group(collection, count, size)
 

@@ -1,6 +1,21 @@
 """Read a Blender image as a photo or a mask."""
 
-from contextlib import AbstractContextManager, nullcontext
+import tempfile
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+from ...evo_core.jobs import Job
+from ...evo_core.kinds.shapes.target import STRIP_PIXELS, Sizing, Target, check_size
+from ...evo_core.support.arrays import Floats
+from ...evo_core.support.errors import InputError, blame
+from ...pipeline.files import color_spaces, photo_files, photos
+from ...pipeline.files.color_spaces import ToSrgb, as_stored
+from ...pipeline.files.photos import Photo
+from .. import working_space
 
 
 def read_image(image: bpy.types.Image, sizing: Sizing, is_mask: bool = False) -> Job[Target]:

@@ -3,17 +3,19 @@
 from typing import NamedTuple
 
 import bpy
+from bpy.types import Node
 
+from ...evo_core.catalog.projections import Projection, ReliefMethod
 from ...evo_core.formats import genome_file
 from ...evo_core.geometry.model import SlotMaterial
 from ...evo_core.kinds.base import Genome
-from ...evo_core.kinds.registry import KINDS
+from ...evo_core.kinds.registry import KINDS, get_kind
 from ...evo_core.rendering.projection import BOX_BLEND
 from ...evo_core.surface.pbr import GLOW_STRENGTH
 from .. import compat, nodes, working_space
 from ..meshes import targets
 from ..meshes.placement import Placement
-from ..nodes import Node, Socket, Tree
+from ..nodes import Socket, Tree
 from .texture_sets import TextureSet
 
 _SOCKETS = {
@@ -30,8 +32,7 @@ _OCCLUSION_GROUP = "glTF Settings"
 class Relief(NamedTuple):
     """Relief shows in one way only."""
 
-    # NORMAL for a normal map or bump; BUMP or BOTH for the material's Displacement; or NONE.
-    method: str = "NORMAL"
+    method: ReliefMethod = ReliefMethod.NORMAL
     # In scene units. None is the pattern's own.
     strength: float | None = None
     mid_level: float = 0.5
@@ -44,7 +45,12 @@ def relief_for(obj: bpy.types.Object) -> Relief:
         key.name.startswith(targets.DISPLACEMENT) and key.value and not key.mute
         for key in keys.key_blocks
     )
-    return Relief("NONE" if is_sculpted else "NORMAL")
+    return Relief(ReliefMethod.NONE if is_sculpted else ReliefMethod.NORMAL)
+
+
+def maps_needed(genome: Genome, relief: Relief | None) -> set[str]:
+    names = set(get_kind(genome.kind).map_names(genome))
+    return names | {"height"} if relief else names
 
 
 def title(genome: Genome) -> str:
@@ -63,7 +69,7 @@ def from_images(
     material.diffuse_color = (*working_space.from_rec709(textures.means["basecolor"]), 1.0)
     shader.inputs["Roughness"].default_value = material.roughness = textures.means["roughness"][0]
     shader.inputs["Metallic"].default_value = material.metallic = textures.means["metallic"][0]
-    tree, is_box = material.node_tree, where.projection == "BOX" and not baked_to
+    tree, is_box = material.node_tree, where.projection == Projection.BOX and not baked_to
     vector = (
         nodes.add(tree, "ShaderNodeUVMap", uv_map=baked_to).outputs[0]
         if baked_to
@@ -77,13 +83,13 @@ def from_images(
         shader.inputs["Emission Strength"].default_value = GLOW_STRENGTH
     if "ao" in maps:
         nodes.group(tree, _occlusion_group(), {"Occlusion": maps["ao"]})
-    if relief.method == "NORMAL" and is_box and "height" in maps:
+    if relief.method == ReliefMethod.NORMAL and is_box and "height" in maps:
         # A box projection has no tangents for a normal map.
         bump = nodes.add(
             tree, "ShaderNodeBump", {"Height": maps["height"], "Distance": where.relief}
         )
         tree.links.new(bump.outputs[0], shader.inputs["Normal"])
-    elif relief.method == "NORMAL" and "normal" in maps:
+    elif relief.method == ReliefMethod.NORMAL and "normal" in maps:
         normal = nodes.add(
             tree, "ShaderNodeNormalMap", {"Color": maps["normal"]}, uv_map=baked_to or ""
         )
@@ -103,9 +109,9 @@ def from_group(genome: Genome, group: Tree, where: Placement, relief: Relief) ->
     pattern.name, pattern.width = "Pattern", 220
     for name in (*_SOCKETS.values(), "Emission Strength"):
         tree.links.new(pattern.outputs[name], shader.inputs[name])
-    if relief.method == "NORMAL":
+    if relief.method == ReliefMethod.NORMAL:
         tree.links.new(pattern.outputs["Normal"], shader.inputs["Normal"])
-    elif relief.method != "NONE":
+    elif relief.method != ReliefMethod.NONE:
         _add_displacement(material, output, pattern.outputs["Height"], where, relief)
     nodes.arrange(tree)
     return material
@@ -119,16 +125,16 @@ def from_color_attribute(genome: Genome, name: str, where: Placement) -> bpy.typ
     return material
 
 
-def from_finish(finish: SlotMaterial) -> bpy.types.Material:
-    material = compat.new_material(finish.name)
-    material.diffuse_color = color = (*finish.color, 1.0)
-    material.roughness, material.metallic = finish.roughness, finish.metallic
-    inputs = {"Base Color": color, "Roughness": finish.roughness, "Metallic": finish.metallic}
-    if finish.glow:
+def from_slot(slot: SlotMaterial) -> bpy.types.Material:
+    material = compat.new_material(slot.name)
+    material.diffuse_color = color = (*slot.color, 1.0)
+    material.roughness, material.metallic = slot.roughness, slot.metallic
+    inputs = {"Base Color": color, "Roughness": slot.roughness, "Metallic": slot.metallic}
+    if slot.glow:
         inputs |= {
             "Base Color": (0, 0, 0, 1),
             "Emission Color": color,
-            "Emission Strength": finish.glow,
+            "Emission Strength": slot.glow,
         }
     shader = nodes.add(material.node_tree, "ShaderNodeBsdfPrincipled", inputs)
     nodes.add(material.node_tree, "ShaderNodeOutputMaterial", {"Surface": shader.outputs[0]})
@@ -162,7 +168,7 @@ def _start(genome: Genome, where: Placement) -> tuple[bpy.types.Material, Node, 
 def _placed(tree: Tree, where: Placement) -> tuple[Socket, Socket]:
     """The pattern's vector, and the object's normal."""
     coordinates = nodes.add(tree, "ShaderNodeTexCoord").outputs
-    source = coordinates["UV" if where.projection == "UV" else "Generated"]
+    source = coordinates["UV" if where.projection == Projection.UV else "Generated"]
     mapping = nodes.add(
         tree,
         "ShaderNodeMapping",
@@ -217,7 +223,7 @@ def _add_displacement(
     strength = where.relief if relief.strength is None else relief.strength
     inputs = {"Height": height, "Midlevel": relief.mid_level, "Scale": strength}
     node = nodes.add(material.node_tree, "ShaderNodeDisplacement", inputs, space="WORLD")
-    if relief.method in ("BUMP", "BOTH"):
+    if relief.method in (ReliefMethod.BUMP, ReliefMethod.BOTH):
         material.node_tree.links.new(node.outputs[0], output.inputs["Displacement"])
         compat.set_displacement_method(material, relief.method)
 

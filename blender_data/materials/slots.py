@@ -12,7 +12,7 @@ from .texture_sets import TextureSet
 KEEP_SHADING = "Keep Shading"
 
 
-def dress(
+def assign_new(
     objects: Sequence[bpy.types.Object],
     material: bpy.types.Material,
     name: str,

@@ -22,7 +22,7 @@ from ...evo_core.surface import pbr
 from ...pipeline.files import exports
 from ...pipeline.files.exports import Strips
 from .. import fingerprints
-from ..meshes.targets import Target
+from ..meshes.targets import ObjectRef
 from . import images
 
 
@@ -45,7 +45,7 @@ class TextureSet:
 
 
 @dataclass
-class Written:
+class MapFiles:
     """Map files, and each map's range and mean, gathered strip by strip."""
 
     output: Output
@@ -57,7 +57,7 @@ class Written:
     _samples: dict[str, list[Floats]] = field(default_factory=dict)
 
     def files(self, tile: int | str) -> dict[Path, Texture]:
-        files = self.output.textures(self.map_names, self.folder, self.name)
+        files = self.output.textures(self.map_names, self.output.size, self.folder, self.name)
         if self.tiles == [FIRST_TILE]:
             return files
         return {path.with_suffix(f".{tile}{path.suffix}"): each for path, each in files.items()}
@@ -118,22 +118,20 @@ def make(
     size: int,
     name: str,
     map_names: Collection[str] = (),
-    wearers: Collection[Target] = (),
+    meant_for: Collection[ObjectRef] = (),
 ) -> Job[TextureSet]:
-    """The flat pattern, packed. Blender's data changes after the last step, if the wearers last."""
+    """The flat pattern, packed. No image is made if an object that it is meant for has gone."""
     sheet = sheet_of(genome, size)
     with tempfile.TemporaryDirectory() as folder:
         names = map_names or get_kind(genome.kind).map_names(genome)
-        written = Written(
+        files = MapFiles(
             Output((size, size), preset="blender"),
             names,
             Path(folder),
             safe_name(name),
             [FIRST_TILE],
         )
-        yield from written.write(
-            lambda _: pbr.strips(sheet, None, None), exports.notes(genome), None
-        )
-        for wearer in wearers:
-            wearer.find()
-        return written.load("REPEAT" if sheet.repeats else "MIRROR", pack=True)
+        yield from files.write(lambda _: pbr.strips(sheet, None, None), exports.notes(genome), None)
+        for target in meant_for:
+            target.find()
+        return files.load("REPEAT" if sheet.repeats else "MIRROR", pack=True)

@@ -1,4 +1,4 @@
-"""Read meshes as arrays, as they are at rest."""
+"""Read meshes as arrays, as they are at rest, and make meshes from arrays."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,6 +11,7 @@ from ...evo_core.support.arrays import Floats, Ints
 from ...evo_core.support.errors import InputError
 from .targets import DISPLACEMENT
 
+UV_MAP = "UVMap"
 # The modifiers that only move vertices. Blender's Generated coordinates leave them out too.
 DEFORMING = {
     "ARMATURE", "CAST", "CLOTH", "CORRECTIVE_SMOOTH", "CURVE", "DISPLACE", "HOOK",
@@ -135,3 +136,19 @@ def put_at_cursor(obj: bpy.types.Object) -> None:
     if obj.name in context.view_layer.objects:  # Its collection may be excluded.
         obj.select_set(True)
         context.view_layer.objects.active = obj
+
+
+def new_mesh(
+    name: str, points: Floats, corners: Ints, sizes: Ints, corner_uvs: Floats
+) -> bpy.types.Mesh:
+    """`corners` lists each face's vertices in turn, and `sizes` says how many each face has."""
+    mesh = bpy.data.meshes.new(name)
+    mesh.vertices.add(len(points))
+    mesh.loops.add(len(corners))
+    mesh.polygons.add(len(sizes))
+    mesh.vertices.foreach_set("co", points.ravel())
+    mesh.loops.foreach_set("vertex_index", corners)
+    mesh.polygons.foreach_set("loop_start", (sizes.cumsum() - sizes).astype(np.int32))
+    mesh.uv_layers.new(name=UV_MAP, do_init=False).uv.foreach_set("vector", corner_uvs.ravel())
+    mesh.update(calc_edges=True)
+    return mesh

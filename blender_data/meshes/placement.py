@@ -5,9 +5,10 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
+from ...evo_core.catalog.projections import Projection
 from ...evo_core.geometry.mesh import Mesh
 from ...evo_core.kinds.base import Genome
-from ...evo_core.kinds.registry import KINDS, get_kind
+from ...evo_core.kinds.registry import KINDS, get_stored_kind
 from ...evo_core.support.arrays import Floats
 from ...evo_core.support.errors import InputError
 from . import mesh_data, targets
@@ -18,7 +19,7 @@ _Triple = tuple[float, ...]
 class Placement(NamedTuple):
     """The pattern's vector is `source * scale + offset`, from the UVs or the rest position."""
 
-    projection: str = "UV"
+    projection: Projection = Projection.UV
     scale: _Triple = (1.0, 1.0, 1.0)
     offset: _Triple = (0.0, 0.0, 0.0)
     # What a height of 1 stands for, in scene units.
@@ -28,7 +29,7 @@ class Placement(NamedTuple):
 
     def from_generated(self, obj: bpy.types.Object) -> "Placement":
         """For shaders, where Generated coordinates are what sticks to a deforming mesh."""
-        if self.projection == "UV":
+        if self.projection == Projection.UV:
             return self
         size, center = np.array(obj.data.texspace_size), np.array(obj.data.texspace_location)
         scale, offset = 2 * size * self.scale, (center - size) * self.scale + self.offset
@@ -47,7 +48,7 @@ class Placement(NamedTuple):
         positions = mesh_data.positions(mesh)[mesh_data.corner_vertices(mesh)]
         source = (
             mesh_data.uvs(mesh, mesh_data.render_uv_map(obj) or "")
-            if self.projection == "UV"
+            if self.projection == Projection.UV
             else positions
         )
         normals = mesh_data.floats(mesh.corner_normals, "vector", 3)
@@ -55,16 +56,21 @@ class Placement(NamedTuple):
 
 
 def on(
-    obj: bpy.types.Object, genome: Genome, projection: str = "AUTO", prefer_solid: bool = False
+    obj: bpy.types.Object,
+    genome: Genome,
+    projection: Projection = Projection.AUTO,
+    prefer_solid: bool = False,
 ) -> Placement:
     """A pattern with no size of its own covers the UV square, or the object, once."""
-    meters, relief = get_kind(genome.kind).physical_size(genome)
-    if projection == "AUTO" and prefer_solid and KINDS[genome.kind].has_solid:
-        projection = "SOLID"
-    spans = _uv_spans(obj) if projection in ("AUTO", "UV") else None
-    if projection == "UV" and spans is None:
+    meters, relief = get_stored_kind(genome.kind).physical_size(genome)
+    if projection == Projection.AUTO and prefer_solid and KINDS[genome.kind].has_solid:
+        projection = Projection.SOLID
+    spans = _uv_spans(obj) if projection in (Projection.AUTO, Projection.UV) else None
+    if projection == Projection.UV and spans is None:
         raise InputError("it has no UVs; unwrap it, or choose another projection")
-    projection = "UV" if spans else "BOX" if projection == "AUTO" else projection
+    projection = (
+        Projection.UV if spans else Projection.BOX if projection == Projection.AUTO else projection
+    )
     stretch, offset = mesh_data.scale_of(obj).astype(float), np.zeros(3)
 
     if meters is not None:
@@ -93,12 +99,16 @@ def on(
     )
 
 
-def matching(obj: bpy.types.Object, genome: Genome, projection: str) -> Placement:
+def matching(obj: bpy.types.Object, genome: Genome, projection: Projection) -> Placement:
     """For bakes and displacement, Auto follows the Evoloom material that the object already has."""
     material = obj.active_material
-    worn = material.get(targets.PROJECTION_PROPERTY) if material and projection == "AUTO" else None
-    if worn == "BOX" or (worn == "UV" and mesh_data.render_uv_map(obj)):
-        projection = worn
+    worn = (
+        material.get(targets.PROJECTION_PROPERTY)
+        if material and projection == Projection.AUTO
+        else None
+    )
+    if worn == Projection.BOX or (worn == Projection.UV and mesh_data.render_uv_map(obj)):
+        projection = Projection(worn)
     return on(obj, genome, projection, prefer_solid=True)
 
 

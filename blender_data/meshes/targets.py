@@ -37,20 +37,20 @@ def still_there(session_uid: int, name: str) -> bpy.types.Object:
     raise InputError(f"{name} is gone")
 
 
-class Target(NamedTuple):
-    """Stands for a mesh while a job runs that has read its shape."""
+class ObjectRef(NamedTuple):
+    """Finds an object again in a later step of a job, provided that its mesh is unchanged."""
 
     session_uid: int
     name: str
     corners: int
 
     @classmethod
-    def of(cls, obj: bpy.types.Object) -> "Target":
+    def of(cls, obj: bpy.types.Object) -> "ObjectRef":
         return cls(obj.session_uid, obj.name, len(getattr(obj.data, "loops", ())))
 
     def find(self) -> bpy.types.Object:
         obj = still_there(self.session_uid, self.name)
-        if Target.of(obj).corners != self.corners:
+        if ObjectRef.of(obj).corners != self.corners:
             raise InputError(f"{obj.name} was edited meanwhile; try again")
         return obj
 

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ...evo_core.catalog.presets import free_name
+from ...evo_core.catalog.projections import Projection
 from ...evo_core.rendering import baking
 from ...evo_core.support.arrays import Floats
 from ...evo_core.support.errors import InputError
@@ -44,7 +45,9 @@ def for_baking(
     for name in [own, *earlier] if own else earlier:
         uvs = mesh_data.uvs(data, name)
         # A pattern that goes by these very UVs is the same wherever they overlap.
-        is_sound = baking.can_hold_a_bake(mesh, uvs, where.projection == "UV" and name == own)
+        is_sound = baking.can_hold_a_bake(
+            mesh, uvs, where.projection == Projection.UV and name == own
+        )
         if is_sound and not (one_tile and uvs.max() > 1.001):
             return UvMap(name)
     if not targets.owns_data(obj):

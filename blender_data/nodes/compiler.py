@@ -8,7 +8,6 @@ import bpy
 from ...evo_core.field.schedule import Schedule, Step
 from ...evo_core.support.rgb import Palette
 from .. import nodes
-from ..state import ramp
 from .color_conversion import Converter
 
 # Building a tree takes far more than linear time, so the steps go into small groups.
@@ -18,7 +17,7 @@ MAX_ALIVE = 150
 MAX_STEPS = 2500
 
 # What feeds an input: a socket, or a number.
-Source = Any
+Operand = Any
 
 
 def obstacle(plan: Schedule) -> str | None:
@@ -36,10 +35,12 @@ def obstacle(plan: Schedule) -> str | None:
 
 
 def compile_into(
-    tree: bpy.types.NodeTree, plan: Schedule, inputs: Mapping[int, Source]
-) -> list[Source]:
+    tree: bpy.types.NodeTree, plan: Schedule, inputs: Mapping[str, Operand]
+) -> list[Operand]:
     """Add the plan as a row of groups, with its Color Ramps between them, and give its outputs."""
-    sources: dict[int, Source] = {**plan.constants, **inputs}
+    sources: dict[int, Operand] = plan.constants | {
+        node: inputs[name] for name, node in plan.inputs.items()
+    }
     last_uses, done, converter = plan.last_uses(), 0, Converter(tree)
     for number, steps in enumerate(_parts(plan.steps), 1):
         done += len(steps)
@@ -86,7 +87,7 @@ def _part(
     for side, values in (("INPUT", needed), ("OUTPUT", given)):
         for value in values:
             nodes.socket(tree, side, f"Value {value}")
-    sources: dict[int, Source] = dict(plan.constants)
+    sources: dict[int, Operand] = dict(plan.constants)
     sources.update(zip(needed, nodes.add(tree, "NodeGroupInput").outputs, strict=False))
     for step in steps:
         _emit(tree, step, sources)
@@ -95,7 +96,7 @@ def _part(
     return tree
 
 
-def _emit(tree: bpy.types.NodeTree, step: Step, sources: dict[int, Source]) -> None:
+def _emit(tree: bpy.types.NodeTree, step: Step, sources: dict[int, Operand]) -> None:
     known = step.operation.node
     assert known is not None
     operands = [sources[each] for each in step.operands]
@@ -103,18 +104,18 @@ def _emit(tree: bpy.types.NodeTree, step: Step, sources: dict[int, Source]) -> N
         operands[:3] = [nodes.combine(tree, operands[:3])]
     fed = dict(zip(known.inputs or range(len(operands)), operands, strict=True))
     node = nodes.add(tree, known.idname, fed | dict(known.fixed_inputs), **dict(known.settings))
-    results: list[Source] = []
+    results: list[Operand] = []
     for key, axes in known.outputs:
         results += nodes.separate(tree, node.outputs[key])[:axes] if axes else [node.outputs[key]]
     sources.update(zip(step.results, results, strict=True))
 
 
 def _emit_ramp(
-    converter: Converter, plan: Schedule, step: Step, sources: dict[int, Source]
+    converter: Converter, plan: Schedule, step: Step, sources: dict[int, Operand]
 ) -> None:
     position, table = (sources[each] for each in step.operands)
     node = nodes.add(converter.tree, "ShaderNodeValToRGB", {0: position})
-    ramp.fill(node.color_ramp, _palette(plan.graph.numbers, int(table)))
+    nodes.fill_ramp(node.color_ramp, _palette(plan.graph.numbers, int(table)))
     channels = nodes.separate(converter.tree, converter.to_rec709(node.outputs["Color"]))
     sources.update(zip(step.results, channels, strict=True))
 

@@ -2,21 +2,20 @@
 
 import bpy
 
+from ...evo_core.catalog.projections import Projection
 from ...evo_core.color.srgb import decode_srgb
 from ...evo_core.field.schedule import Schedule, schedule
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import get_kind
-from ...evo_core.rendering.projection import project
+from ...evo_core.rendering.projection import NORMAL, VECTOR, project
 from ...evo_core.surface.pbr import GLOW_STRENGTH
 from .. import fingerprints, nodes
 from . import compiler
 from .color_conversion import Converter
-from .compiler import Source
-
-_NORMAL_INPUTS = {3, 4, 5}
+from .compiler import Operand
 
 
-def surface_plan(genome: Genome, projection: str) -> Schedule:
+def surface_plan(genome: Genome, projection: Projection) -> Schedule:
     channels = project(genome, projection, with_knobs=True)
     return schedule(
         [
@@ -30,12 +29,12 @@ def surface_plan(genome: Genome, projection: str) -> Schedule:
     )
 
 
-def height_plan(genome: Genome, projection: str, pixel: float) -> Schedule:
+def height_plan(genome: Genome, projection: Projection, pixel: float) -> Schedule:
     return schedule([project(genome, projection, pixel, with_knobs=True).height])
 
 
 def depends_on_normal(plan: Schedule) -> bool:
-    return bool(plan.inputs & _NORMAL_INPUTS)
+    return not plan.inputs.keys().isdisjoint(NORMAL)
 
 
 def shader_group(name: str, genome: Genome, plan: Schedule, relief: float) -> bpy.types.NodeTree:
@@ -72,8 +71,8 @@ def height_group(name: str, plan: Schedule) -> bpy.types.NodeTree:
 
 def _compile(
     tree: bpy.types.NodeTree, plan: Schedule, extras: dict[str, float]
-) -> tuple[bpy.types.NodeOutputs, list[Source]]:
-    knobs = {name: knob for name, knob in plan.graph.knobs.items() if knob.node in plan.inputs}
+) -> tuple[bpy.types.NodeOutputs, list[Operand]]:
+    knobs = {name: default for name, default in plan.graph.knobs.items() if name in plan.inputs}
     nodes.socket(
         tree, "INPUT", "Vector", "Vector", hide_value=True, description="In widths of the pattern"
     )
@@ -93,20 +92,22 @@ def _compile(
         description="Repeat the pattern more or less often",
     )
     nodes.socket(tree, "INPUT", "Offset", "Vector", description="Move the pattern")
-    for name, default in (extras | {name: knob.default for name, knob in knobs.items()}).items():
+    for name, default in (extras | knobs).items():
         nodes.socket(tree, "INPUT", name, default_value=default)
     given = nodes.add(tree, "NodeGroupInput").outputs
     vector = nodes.vector_math(
         tree, "MULTIPLY_ADD", given["Vector"], given["Scale"], given["Offset"]
     )
-    inputs = dict(enumerate(nodes.separate(tree, vector)))
+    inputs = dict(zip(VECTOR, nodes.separate(tree, vector), strict=True))
     if depends_on_normal(plan):
-        inputs |= dict(enumerate(nodes.separate(tree, given["Facing"]), 3))
-    inputs |= {knob.node: given[name] for name, knob in knobs.items()}
+        inputs |= dict(zip(NORMAL, nodes.separate(tree, given["Facing"]), strict=True))
+    inputs |= {name: given[name] for name in knobs}
     return given, compiler.compile_into(tree, plan, inputs)
 
 
-def _finish(tree: bpy.types.NodeTree, outputs: dict[str, tuple[str, Source]]) -> bpy.types.NodeTree:
+def _finish(
+    tree: bpy.types.NodeTree, outputs: dict[str, tuple[str, Operand]]
+) -> bpy.types.NodeTree:
     for name, (kind, _) in outputs.items():
         nodes.socket(tree, "OUTPUT", name, kind)
     nodes.add(tree, "NodeGroupOutput", {name: source for name, (_, source) in outputs.items()})

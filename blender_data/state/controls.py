@@ -17,7 +17,7 @@ from ...evo_core.kinds.ship.info import FITTINGS, HULL, LIVERY, SHIP_PARTS, WING
 from ...evo_core.support.rgb import Palette
 from .. import working_space
 from . import ramp
-from .properties import Settings
+from .properties import SceneSettings
 from .properties.control import locks
 
 
@@ -34,19 +34,19 @@ class Controls:
     def has_palette(self) -> bool:
         return not self.paths or "palette" in self.paths
 
-    def steering(self, settings: Settings) -> dict[str, Any]:
-        """Fields of Steering that are particular to the kind."""
+    def steering(self, settings: SceneSettings) -> dict[str, Any]:
+        """What the kind's own controls give to `steering_for`."""
         panel = getattr(settings, settings.kind)
         return {"family": panel.family, "locks": locks(panel, settings.kind)}
 
-    def use_palette(self, settings: Settings) -> None:
+    def use_palette(self, settings: SceneSettings) -> None:
         """Switch to coloring by the ramp, where there is another way."""
 
     def recolored(self, genome: Any, palette: Palette) -> Any:
         """With the palette's colors in whatever its ramp does not color."""
         return genome
 
-    def show(self, settings: Settings, genome: Any) -> None:
+    def show(self, settings: SceneSettings, genome: Any) -> None:
         """Set the controls from a genome."""
         for name, path in self.paths.items():
             value = reduce(getattr, path, genome)
@@ -55,7 +55,7 @@ class Controls:
             else:
                 _set(getattr(settings, settings.kind), name, value)
 
-    def edit(self, settings: Settings, gene: str, genome: Any) -> Genome:
+    def edit(self, settings: SceneSettings, gene: str, genome: Any) -> Genome:
         """The genome with one gene as its control now has it."""
         value = (
             ramp.read(settings)
@@ -81,30 +81,30 @@ class ArtControls(Controls):
     edits_whole_grid = True
     _PLAIN_GENES = ("frequency", "black_and_white", "invert", "slice", "relief", "seamless")
 
-    def style(self, settings: Settings) -> ArtStyle:
+    def style(self, settings: SceneSettings) -> ArtStyle:
         art = settings.art
         values = {gene: _tidy(getattr(art, gene)) for gene in self._PLAIN_GENES}
         return ArtStyle(
             palette=ramp.read(settings) if art.coloring == "PALETTE" else None, **values
         )
 
-    def steering(self, settings: Settings) -> dict[str, Any]:
+    def steering(self, settings: SceneSettings) -> dict[str, Any]:
         return {
             "mutation_type": settings.art.mutation_type,
             "functions": settings.art.enabled_functions,
             "style": self.style(settings),
         }
 
-    def use_palette(self, settings: Settings) -> None:
+    def use_palette(self, settings: SceneSettings) -> None:
         settings.art.coloring = "PALETTE"
 
-    def show(self, settings: Settings, genome: Art) -> None:
+    def show(self, settings: SceneSettings, genome: Art) -> None:
         for gene in self._PLAIN_GENES:
             setattr(settings.art, gene, getattr(genome.style, gene))
         settings.art.coloring = "PALETTE" if genome.style.palette else "SINE"
         ramp.show(settings, genome.style.palette or ramp.FIRST_PALETTE)
 
-    def edit(self, settings: Settings, gene: str, genome: Art) -> Art:
+    def edit(self, settings: SceneSettings, gene: str, genome: Art) -> Art:
         value = getattr(self.style(settings), gene)
         return replace(genome, style=replace(genome.style, **{gene: value}))
 
@@ -120,7 +120,7 @@ class MaterialControls(Controls):
             genome, palette=genome.palette._replace(ramps=ramps, glow=colors[-1], drift=0.0)
         )
 
-    def show(self, settings: Settings, genome: Material) -> None:
+    def show(self, settings: SceneSettings, genome: Material) -> None:
         panel, tree = settings.material, genome.pattern.tree
         panel.substance_in_ramp = index = SUBSTANCES.index(panel.substance)
         panel.substances_in_use = [each in substances_in(tree) for each in range(len(SUBSTANCES))]
@@ -133,7 +133,7 @@ class MaterialControls(Controls):
         _set(panel, "glow", genome.palette.glow)
         ramp.show(settings, genome.palette.ramps[index])
 
-    def edit(self, settings: Settings, gene: str, genome: Material) -> Material:
+    def edit(self, settings: SceneSettings, gene: str, genome: Material) -> Material:
         panel = settings.material
 
         def with_substance(values: tuple[Any, ...], value: Any) -> tuple[Any, ...]:
@@ -156,7 +156,7 @@ class MaterialControls(Controls):
 
 
 class CppnControls(Controls):
-    def steering(self, settings: Settings) -> dict[str, Any]:
+    def steering(self, settings: SceneSettings) -> dict[str, Any]:
         cppn = settings.cppn
         # With none switched on, new neurons pass their sums on as they are.
         enabled = {name for name in ACTIVATIONS if getattr(cppn.activations, name)} or {"linear"}
@@ -166,27 +166,27 @@ class CppnControls(Controls):
             "activations": enabled,
         }
 
-    def use_palette(self, settings: Settings) -> None:
+    def use_palette(self, settings: SceneSettings) -> None:
         settings.cppn.coloring = "palette"
 
-    def show(self, settings: Settings, genome: Any) -> None:
+    def show(self, settings: SceneSettings, genome: Any) -> None:
         super().show(settings, genome)
         settings.cppn.summary = genome.network.wiring.summary
 
-    def edit(self, settings: Settings, gene: str, genome: Any) -> Genome:
+    def edit(self, settings: SceneSettings, gene: str, genome: Any) -> Genome:
         if gene == "palette":
             genome = super().edit(settings, "coloring", genome)
         return super().edit(settings, gene, genome)
 
 
 class ShipControls(Controls):
-    def show(self, settings: Settings, genome: Any) -> None:
+    def show(self, settings: SceneSettings, genome: Any) -> None:
         super().show(settings, genome)
         for section, parts in SHIP_PARTS.items():
             for part in parts:
                 setattr(settings.ship, f"has_{part}", part in getattr(genome, section).parts)
 
-    def edit(self, settings: Settings, gene: str, genome: Any) -> Genome:
+    def edit(self, settings: SceneSettings, gene: str, genome: Any) -> Genome:
         for section, parts in SHIP_PARTS.items():
             if (part := gene.removeprefix("has_")) in parts:
                 others = getattr(genome, section).parts - {part}
@@ -242,5 +242,5 @@ _CONTROLS: dict[str, Controls] = {
 }
 
 
-def of(settings: Settings) -> Controls:
+def of(settings: SceneSettings) -> Controls:
     return _CONTROLS[settings.kind]

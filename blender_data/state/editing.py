@@ -2,27 +2,32 @@
 
 import bpy
 
+from ...evo_core.catalog.kinds import Product
 from ...evo_core.evolution.starters import starters
 from ...evo_core.kinds.base import Genome
-from ...evo_core.kinds.registry import KINDS
+from ...evo_core.kinds.registry import KINDS, steering_for
 from ...evo_core.steering import Steering
 from ...evo_core.support.errors import InputError
 from ...evo_core.support.rgb import Palette
 from .. import working_space
 from ..actions import live_preview
 from . import controls, lineages, ramp, thumbnails
-from .properties import Settings
+from .properties import SceneSettings
 from .properties.control import silently
-from .properties.history import Lineage
 
 
-def steering(settings: Settings) -> Steering:
+def steering(settings: SceneSettings) -> Steering:
     particular = controls.of(settings).steering(settings)
-    return Steering(settings.mutation_rate, settings.variation, **particular)
+    return steering_for(
+        settings.kind,
+        mutation_rate=settings.mutation_rate,
+        variation=settings.variation,
+        **particular,
+    )
 
 
-def current(scene: bpy.types.Scene) -> Lineage:
-    """The lineage on show, begun from the starters if need be, with any ramp edit taken in."""
+def sync(scene: bpy.types.Scene) -> None:
+    """Begin the lineage from the starters if need be, and take in any edit of the ramp."""
     settings = scene.evoloom
     ramp.own(settings)
     if settings.kind not in settings.lineages:
@@ -37,12 +42,10 @@ def current(scene: bpy.types.Scene) -> Lineage:
         ramp.show(settings, ramp.read(settings))
         settings.seen_space = working_space.key()
         show_active(scene)
-    lineage: Lineage = settings.lineage
-    return lineage
 
 
 def active_genome(scene: bpy.types.Scene) -> Genome:
-    lineage = current(scene)
+    lineage = scene.evoloom.lineage
     return lineages.genome(lineage, lineage.grid.active_key)
 
 
@@ -55,7 +58,7 @@ def active_of_kind(scene: bpy.types.Scene, kind: str) -> Genome:
 
 
 def replace_active(scene: bpy.types.Scene, genome: Genome) -> None:
-    lineage = current(scene)
+    lineage = scene.evoloom.lineage
     lineages.rewrite(lineage, [lineage.grid.cells[lineage.grid.active]], lambda _: genome)
     show_active(scene)
 
@@ -69,36 +72,24 @@ def show_active(scene: bpy.types.Scene) -> None:
     _refresh(scene)
 
 
-def control_changed(scene: bpy.types.Scene, gene: str) -> None:
-    settings = scene.evoloom
-    if gene == "live_preview" and not settings.use_live_preview:
-        live_preview.clear(scene)
-    elif settings.lineage is None and gene in ("kind", "family", "turn"):
-        pass  # The first grid will be made with the controls as they are then.
-    elif gene == "family":
-        from . import grid
-
-        grid.show_starters(scene, keep_picks=True)
-    elif gene == "kind":
-        show_active(scene)
-    elif gene in ("substance", "live_preview", "turn"):
-        current(scene)
+def take_in(scene: bpy.types.Scene, gene: str) -> None:
+    """Edit the genomes to match one control."""
+    if scene.evoloom.lineage is None:
+        _begin(scene)
+        _edit(scene.evoloom, gene)
         show_active(scene)
     else:
-        if is_first := settings.lineage is None:
-            _begin(scene)
-        _edit(settings, gene)
-        (show_active if is_first else _refresh)(scene)
+        _edit(scene.evoloom, gene)
+        _refresh(scene)
 
 
 def set_palette(scene: bpy.types.Scene, palette: Palette) -> None:
     if not controls.of(scene.evoloom).has_palette:
         raise InputError(f"the kind {scene.evoloom.kind} has no palette")
-    current(scene)
     with silently():
         controls.of(scene.evoloom).use_palette(scene.evoloom)
     ramp.show(scene.evoloom, palette)
-    control_changed(scene, "palette")
+    take_in(scene, "palette")
 
 
 def use_only(scene: bpy.types.Scene, palette: Palette) -> None:
@@ -117,12 +108,12 @@ def _begin(scene: bpy.types.Scene) -> None:
 def _refresh(scene: bpy.types.Scene) -> None:
     lineage = scene.evoloom.lineage
     thumbnails.refresh(scene)
-    is_pattern = not KINDS[scene.evoloom.kind].has_model
+    is_pattern = KINDS[scene.evoloom.kind].product is Product.MATERIAL
     if scene.evoloom.use_live_preview and is_pattern and scene == bpy.context.scene:
         live_preview.show(scene, lineages.genome(lineage, lineage.grid.active_key))
 
 
-def _edit(settings: Settings, gene: str) -> None:
+def _edit(settings: SceneSettings, gene: str) -> None:
     lineage, kind_controls = settings.lineage, controls.of(settings)
     assert lineage is not None
     cells = [lineage.grid.cells[lineage.grid.active]]

@@ -1,7 +1,7 @@
 """Auto-Evolve on a scene's grid. The artist may do anything meanwhile; only the end changes it."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from threading import Event
 
@@ -15,6 +15,7 @@ from ...evo_core.jobs import Job, stage, thread_count
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import KINDS
 from ...evo_core.support.errors import InputError
+from ...pipeline.goals import objective_for
 from .. import paths, scenes
 from . import editing, figures, grid, lineages, thumbnails
 from .properties.evolve import liked_keys
@@ -24,7 +25,7 @@ _MAX_KNOWN = 150
 
 
 def evolve(scene: bpy.types.Scene, seed: int, stop: Event) -> Job[str]:
-    lineage, settings = editing.current(scene), scene.evoloom
+    lineage, settings = scene.evoloom.lineage, scene.evoloom
     cells = lineage.grid.cells
     room = settings.population_size - sum(cell.pinned for cell in cells)
     if room < 1:
@@ -96,5 +97,5 @@ def _render_thumbnails(scene_uid: int, genomes: Sequence[Genome]) -> Job[None]:
         settings = scene.evoloom
         if settings.kind == genomes[0].kind and settings.lineage:
             with lineages.borrowing(settings.lineage, genomes[first : first + at_once]) as keys:
-                thumbnails.render(scene, [thumbnails.thumbnail(settings, key) for key in keys])
+                thumbnails.render(scene, [thumbnails.for_grid(settings, key) for key in keys])
         yield first / len(genomes)

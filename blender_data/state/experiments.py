@@ -16,6 +16,7 @@ from ...evo_core.lab.experiment import Experiment
 from ...evo_core.lab.parameters import MAX_YEARS
 from ...evo_core.lab.presets import Setup
 from ...evo_core.support.errors import InputError
+from ...pipeline.files import lab_files
 from .. import lettering, scenes
 from . import figures
 

@@ -3,10 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import bpy
-import bpy.utils.previews
-
-from . import thumbnails
+from . import icons
 
 if TYPE_CHECKING:
     from ...evo_core.evolution.charts import Canvas
@@ -18,16 +15,16 @@ SECONDS_APART = 0.3
 _SIDE, _TEXT_SIZE = 400, 19
 
 
-class Shown(NamedTuple):
+class Figures(NamedTuple):
     # What they are pictures of, so that a panel can tell whether they still apply.
     subject: Any
     caption: str
-    icons: dict[str, int]
+    # The name of each one's icon.
+    icon_names: dict[str, str]
 
 
-_icons: bpy.utils.previews.ImagePreviewCollection | None = None
 # By the name of the panel.
-shown: dict[str, Shown] = {}
+shown: dict[str, Figures] = {}
 
 
 def show(
@@ -38,25 +35,10 @@ def show(
 ) -> "Job[None]":
     from .. import lettering
 
-    global _icons
-    if _icons is None:
-        _icons = bpy.utils.previews.new()
     pictures: dict[str, Floats] = {}
     for name, paint in painters.items():
         yield len(pictures) / len(painters)
         pictures[name] = paint(lettering.canvas(_SIDE, _SIDE, _TEXT_SIZE))
-    icons = {}
     for name, picture in pictures.items():
-        key = f"{panel} {name}"
-        preview = _icons.get(key) or _icons.new(key)
-        thumbnails.fill(preview, picture)
-        icons[name] = preview.icon_id
-    shown[panel] = Shown(subject, caption, icons)
-
-
-def clear() -> None:
-    global _icons
-    if _icons is not None:
-        bpy.utils.previews.remove(_icons)
-    _icons = None
-    shown.clear()
+        icons.put(f"{panel} {name}", picture, keep=True)
+    shown[panel] = Figures(subject, caption, {name: f"{panel} {name}" for name in pictures})

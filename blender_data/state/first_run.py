@@ -8,40 +8,43 @@ import bpy
 
 from ...evo_core.support import cache
 from ...pipeline import launch
+from .. import preferences
+
+# Files that say how far it has come: the grid's kernels first, then those of the longer jobs.
+_GRID, _ALL = "grid_ready", "all_ready"
 
 _process: subprocess.Popen[bytes] | None = None
-_done = False
+_has_tried = False
+
+
+def start() -> None:
+    """If that is still needed. Should it fail, numba compiles on first use instead."""
+    global _process, _has_tried
+    if not _has_tried and not bpy.app.background and not _marker(_ALL).exists():
+        module = f"{preferences.ADDON}.pipeline.warm_up"
+        with suppress(OSError):
+            _process = launch.start(
+                module, str(_marker(_GRID)), str(_marker(_ALL)), stdin=subprocess.DEVNULL
+            )
+    _has_tried = True
 
 
 def is_running() -> bool:
-    """It goes on after the grid's kernels, to those of the longer jobs."""
     return _process is not None and _process.poll() is None
 
 
-def is_compiling() -> bool:
-    return is_running() and not _marker().exists()
+def is_ready() -> bool:
+    """Whether the grid can be drawn."""
+    return bpy.app.background or (_has_tried and not is_running()) or _marker(_GRID).exists()
 
 
-def is_done() -> bool:
-    """Start compiling if that is still needed. If it fails, numba compiles on first use instead."""
-    global _process, _done
-    if not _done and _process is None and not bpy.app.background and not _marker().exists():
-        with suppress(OSError):
-            _process = start()
-    _done = not is_compiling()
-    return _done
-
-
-def start() -> subprocess.Popen[bytes]:
-    return launch.start("warm_up", str(_marker()), stdin=subprocess.DEVNULL)
-
-
-def _marker() -> Path:
-    return cache.kernel_folder() / "ready"
+def _marker(name: str) -> Path:
+    return cache.kernel_folder() / name
 
 
 def stop() -> None:
-    global _process
+    global _process, _has_tried
+    _has_tried = False
     if _process is not None:
         _process.kill()
         _process.wait()

@@ -1,6 +1,5 @@
 """Run a scene's fit, and keep its result on the scene."""
 
-import subprocess
 import time
 from collections.abc import Callable
 from contextlib import suppress
@@ -18,8 +17,11 @@ from ...evo_core.kinds.shapes.kind import as_fit
 from ...evo_core.kinds.shapes.options import FitOptions
 from ...evo_core.kinds.shapes.target import Target
 from ...evo_core.support.errors import InputError
+from ...evo_core.support.wording import counted
+from .. import scenes
 from ..actions import fit_images
-from . import first_run, fit_preview
+from ..materials import image_photos
+from . import fit_preview
 
 _SECONDS_BETWEEN_PREVIEWS = 0.1
 # So that saving and autosave catch a long fit. More often would keep restarting viewport renders.
@@ -68,25 +70,17 @@ def source_files(scene: bpy.types.Scene) -> list[Path]:
 
 
 def _caption(genome: Shapes, error: float | None) -> str:
-    count = f"{len(genome.shapes):,} shape{'s' * (len(genome.shapes) != 1)}"
+    count = counted(len(genome.shapes), "shape")
     return count if error is None or error > 255 else f"{count}, error {error:.1f}"
 
 
-def compiled() -> Job[None]:
-    """Wait while another process compiles the kernels, if that has never been done."""
-    if bpy.app.background or warming.marker().exists():
-        return
-    # If it fails, numba compiles on first use instead.
-    with suppress(OSError), first_run.start() as process:
-        try:
-            fit_preview.is_compiling = True
-            while process.poll() is None:
-                with suppress(subprocess.TimeoutExpired):
-                    process.wait(0.01)
-                yield 0.0
-        finally:
-            fit_preview.is_compiling = False
-            process.kill()
+def draw_stored(key: str, text: str) -> Job[None]:
+    try:
+        genome = parse(text)
+        yield 0.0
+        yield from fit_preview.draw(genome, key)
+    except InputError as error:  # A newer Evoloom may have made it.
+        fit_preview.shown = fit_preview.FitPreview(key, problem=str(error))
 
 
 def run(
@@ -96,7 +90,7 @@ def run(
     settings = scene.evoloom.fit
     options, mask = settings.options(), settings.mask
     if mask and mask.is_dirty and mask.name.startswith(fit_images.MASK_NAME):
-        mask.pack()  # Or the painting would be lost with the session.
+        mask.pack()  # Unpacked, the painting would be lost on closing.
     sizes: list[tuple[int, int]] = []
 
     def sizing(width: int, height: int) -> tuple[int, int]:
@@ -119,10 +113,6 @@ def _steps(
     start: Shapes | None,
     is_stopped: Callable[[], bool],
 ) -> Job[str]:
-    for _ in compiled():
-        if is_stopped():
-            return _STOPPED_EARLY
-        yield 0.0
     read = []
     for reader in readers:
         read.append((yield from stage(reader, 0, 0)))
@@ -137,15 +127,15 @@ def _steps(
         yield 1.0
         error = yield from stage(fit.error_of(genome), 1, 1)
         yield 1.0
-        store(_scene(scene_uid), genome, error)
+        store(scenes.find(scene_uid), genome, error)
         yield 1.0
-        settings = _scene(scene_uid).evoloom.fit
+        settings = scenes.find(scene_uid).evoloom.fit
         key, caption = settings.key, settings.caption
         if not bpy.app.background:
             yield from stage(fit_preview.draw(genome, key), 1, 1)
     except GeneratorExit:  # The add-on is being disabled, or the file closed.
         with suppress(InputError):
-            store(_scene(scene_uid), fit.best(), fit.error)
+            store(scenes.find(scene_uid), fit.best(), fit.error)
         raise
     finally:
         fit_preview.end_live()
@@ -156,12 +146,12 @@ def _watched(fit: Fit, scene_uid: int, is_stopped: Callable[[], bool]) -> Job[No
     previewed_error = None
     preview_at, store_at = time.perf_counter(), time.perf_counter() + _SECONDS_BETWEEN_STORES
     for done in fit.steps(is_stopped):
-        _scene(scene_uid)
+        scenes.find(scene_uid)
         now = time.perf_counter()
         if now > store_at:
             genome = fit.best()
             yield done
-            store(_scene(scene_uid), genome, fit.error)
+            store(scenes.find(scene_uid), genome, fit.error)
             store_at = now + _SECONDS_BETWEEN_STORES
         elif now > preview_at and fit.error != previewed_error and not bpy.app.background:
             genome, previewed_error = fit.best(), fit.error
@@ -172,10 +162,3 @@ def _watched(fit: Fit, scene_uid: int, is_stopped: Callable[[], bool]) -> Job[No
             spent = time.perf_counter() - now
             preview_at = now + max(_SECONDS_BETWEEN_PREVIEWS, 6 * spent)
         yield done
-
-
-def _scene(session_uid: int) -> bpy.types.Scene:
-    for scene in bpy.data.scenes:
-        if scene.session_uid == session_uid:
-            return scene
-    raise InputError("the fit's scene is gone")

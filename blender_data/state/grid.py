@@ -21,7 +21,7 @@ _Maker = Callable[[int, Sequence[Genome]], Sequence[Genome]]
 
 
 def randomize(scene: bpy.types.Scene, seed: int) -> None:
-    lineage, settings = editing.current(scene), scene.evoloom
+    lineage, settings = scene.evoloom.lineage, scene.evoloom
     rng, steering = np.random.default_rng(seed), editing.steering(settings)
     like = editing.active_genome(scene)
     contents = _refill(
@@ -34,7 +34,7 @@ def randomize(scene: bpy.types.Scene, seed: int) -> None:
 
 
 def show_starters(scene: bpy.types.Scene, keep_picks: bool = False) -> None:
-    lineage, settings = editing.current(scene), scene.evoloom
+    lineage, settings = scene.evoloom.lineage, scene.evoloom
     picks = lineage.grid.picks.keys() if keep_picks else []
     picked = [lineages.genome(lineage, key) for key in picks]
     fresh = starters(settings.kind, settings.population_size, editing.steering(settings))
@@ -53,7 +53,7 @@ def show_starters(scene: bpy.types.Scene, keep_picks: bool = False) -> None:
 
 def mate(scene: bpy.types.Scene, seed: int) -> None:
     """Two picks mate; one mutates."""
-    keys = editing.current(scene).grid.picks.keys()
+    keys = scene.evoloom.lineage.grid.picks.keys()
     if not keys:
         raise InputError("pick one or two parents first")
     _breed(scene, keys, seed)
@@ -61,13 +61,13 @@ def mate(scene: bpy.types.Scene, seed: int) -> None:
 
 def mutate(scene: bpy.types.Scene, seed: int) -> None:
     """Vary the latest pick, or else the active candidate."""
-    grid = editing.current(scene).grid
+    grid = scene.evoloom.lineage.grid
     _breed(scene, grid.picks.keys()[-1:] or [grid.active_key], seed)
 
 
 def select(scene: bpy.types.Scene, index: int, parent_set: int | None = None) -> None:
     """Pick a parent, or drop it if it is picked. A third pick replaces the oldest."""
-    lineage = editing.current(scene)
+    lineage = scene.evoloom.lineage
     grid = source = lineage.grid
     if parent_set is not None:
         if not 0 <= parent_set < len(lineage.parent_sets):
@@ -88,12 +88,12 @@ def select(scene: bpy.types.Scene, index: int, parent_set: int | None = None) ->
 
 
 def toggle_pin(scene: bpy.types.Scene, index: int) -> None:
-    cell = _checked_cell(editing.current(scene).grid, index)
+    cell = _checked_cell(scene.evoloom.lineage.grid, index)
     cell.pinned = not cell.pinned
 
 
 def step(scene: bpy.types.Scene, direction: int) -> None:
-    lineage = editing.current(scene)
+    lineage = scene.evoloom.lineage
     lineage.position = min(max(lineage.position + direction, 0), len(lineage.grids) - 1)
     editing.show_active(scene)
 
@@ -139,7 +139,7 @@ def load(scene: bpy.types.Scene, genomes: Sequence[Genome]) -> None:
 def show_evolved(scene: bpy.types.Scene, genomes: Sequence[Genome], generations: int) -> None:
     """They replace the unpinned in the grid of their kind, which need not be the one on show."""
     settings, kind = scene.evoloom, genomes[0].kind
-    editing.current(scene)
+    editing.sync(scene)
     if kind not in settings.lineages:  # Undo has gone back to before it began.
         settings.lineages.add().name = kind
         lineages.push(settings.lineages[kind], [*map(Entry, genomes)], generations)
@@ -161,7 +161,9 @@ def _lineage_of(scene: bpy.types.Scene, kind: str) -> Lineage:
         raise InputError("this is a fit of shapes, which has no grid; use Photo to Shapes")
     with silently():
         scene.evoloom.kind = kind
-    return editing.current(scene)
+    editing.sync(scene)
+    lineage: Lineage = scene.evoloom.lineage
+    return lineage
 
 
 def _checked_cell(grid: Grid, index: int) -> Cell:

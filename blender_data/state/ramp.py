@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import bpy
 
 from ...evo_core.support.rgb import Palette, Stop
-from .. import working_space
-from .properties import Settings
+from .. import nodes, working_space
+from .properties import SceneSettings
 
 _NODE = "Palette"
 FIRST_PALETTE: Palette = (
@@ -21,11 +21,11 @@ _SAMPLED_STOPS = 32
 _CONVERSION_ERROR = 1e-3
 
 
-def node(settings: Settings) -> bpy.types.Node | None:
+def node(settings: SceneSettings) -> bpy.types.Node | None:
     return settings.ramps.nodes.get(_NODE) if settings.ramps else None
 
 
-def was_edited(settings: Settings) -> bool:
+def was_edited(settings: SceneSettings) -> bool:
     """A ramp sends no update, so compare it with how it was last seen."""
     found = node(settings)
     if found is None or repr(stops := _stops(found.color_ramp)) == settings.seen_stops:
@@ -36,7 +36,7 @@ def was_edited(settings: Settings) -> bool:
     return not _is_close(_in_rec709(stops), _seen(settings))
 
 
-def read(settings: Settings) -> Palette:
+def read(settings: SceneSettings) -> Palette:
     """In Rec.709. Unless it was edited, exactly the palette that it was given."""
     found = node(settings)
     if found is None:
@@ -46,7 +46,7 @@ def read(settings: Settings) -> Palette:
     return _seen(settings)
 
 
-def show(settings: Settings, palette: Palette) -> None:
+def show(settings: SceneSettings, palette: Palette) -> None:
     own(settings)
     if settings.ramps is None:
         settings.ramps = bpy.data.node_groups.new(".Evoloom Palette", "ShaderNodeTree")
@@ -55,16 +55,16 @@ def show(settings: Settings, palette: Palette) -> None:
     ramp = settings.ramps.nodes[_NODE].color_ramp
     # Leave the artist's handles alone if they already give this.
     if _in_rec709(_stops(ramp)) != palette:
-        fill(ramp, palette)
+        nodes.fill_ramp(ramp, palette)
     _remember(settings, palette)
 
 
-def _remember(settings: Settings, palette: Palette) -> None:
+def _remember(settings: SceneSettings, palette: Palette) -> None:
     settings.seen_stops = repr(_stops(settings.ramps.nodes[_NODE].color_ramp))
     settings.seen_palette = repr(palette)
 
 
-def _seen(settings: Settings) -> Palette:
+def _seen(settings: SceneSettings) -> Palette:
     # In files of 1.0.0, the stops are the palette.
     numbers = map(float, re.findall(r"[^\s(),]+", settings.seen_palette or settings.seen_stops))
     return tuple(zip(numbers, numbers, numbers, numbers, strict=True))
@@ -87,24 +87,13 @@ def _tidy(position: float, color: Sequence[float]) -> Stop:
     return at, red, green, blue
 
 
-def own(settings: Settings) -> None:
+def own(settings: SceneSettings) -> None:
     """A copied scene starts out sharing its original's ramp."""
     if (
         settings.ramps
         and sum(scene.evoloom.ramps == settings.ramps for scene in bpy.data.scenes) > 1
     ):
         settings.ramps = settings.ramps.copy()
-
-
-def fill(ramp: bpy.types.ColorRamp, palette: Palette) -> None:
-    ramp.color_mode, ramp.interpolation = "RGB", "LINEAR"
-    while len(ramp.elements) > 1:
-        ramp.elements.remove(ramp.elements[-1])
-    ramp.elements[0].position = palette[0][0]
-    for stop in palette[1:]:
-        ramp.elements.new(stop[0])
-    for element, stop in zip(ramp.elements, palette, strict=True):
-        element.color = (*working_space.from_rec709(stop[1:]), 1.0)
 
 
 def _stops(ramp: bpy.types.ColorRamp) -> Palette:

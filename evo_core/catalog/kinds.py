@@ -1,5 +1,8 @@
 """What the interface knows of a kind without loading it."""
 
+from enum import StrEnum
+from typing import NamedTuple
+
 # Ways to look at any genome, by name and label.
 VIEWS = {
     "picture": "Picture",

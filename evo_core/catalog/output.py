@@ -1,5 +1,10 @@
 """What is written for a genome: sizes, formats and how fine a model is."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..support.limits import DEFAULT_TRIANGLES, MAX_TRIANGLES, MIN_TRIANGLES, whole_number
 from . import presets
 from .presets import Texture
 

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..support.arrays import Colors
+
 # From display RGB to lightness, red against green, and yellow against blue.
 FROM_DISPLAY = np.array([[0.3, 0.59, 0.11], [0.6, -0.6, 0], [0.25, 0.25, -0.5]], np.float32)
 _TO_DISPLAY = np.linalg.inv(FROM_DISPLAY.astype(np.float64))

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ..support.arrays import Floats, Rng
+from ..support.arrays import Colors, Floats, Rng
 from ..support.rgb import Palette, Rgb
 from .srgb import decode_srgb
 

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..support.arrays import Floats
 from ..support.jit import kernel
+from ..support.rgb import Rgb
 
 # Takes a text and its size in pixels, and gives how much of each pixel it covers.
 Lettering = Callable[[str, int], Floats]

@@ -1,5 +1,6 @@
 """What a search rewards. Every objective gives a cost: 0 is perfect, and about 1 is unrelated."""
 
+import hashlib
 import math
 import zlib
 from abc import ABC, abstractmethod

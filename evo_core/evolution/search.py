@@ -1,4 +1,4 @@
-"""Auto-Evolve: islands of any kind's genomes under the engine, and a varied archive of their best."""
+"""Auto-Evolve: islands of genomes of any kind, and a varied archive of their best."""
 
 from collections.abc import Callable, Sequence
 from contextlib import closing

@@ -14,7 +14,13 @@ from .breeding import draw
 
 
 def starters_file(kind_name: str, family: str) -> Path:
-    return Path(kinds.__file__).parent / kind_name / "starters" / f"{family}{POPULATION_SUFFIX}"
+    return (
+        Path(__file__).parents[1]
+        / "kinds"
+        / kind_name
+        / "starters"
+        / f"{family}{POPULATION_SUFFIX}"
+    )
 
 
 @cache

@@ -4,7 +4,7 @@ Results fill arrays of shape (planes, rows, columns, channels), where a plane ha
 for RGBA pictures, four.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -50,7 +50,7 @@ def evaluate(
 
 
 def run_on_points(tape: Tape, points: Floats, channels: int = 1) -> Floats:
-    """Values of shape (planes, points, channels), on this thread. Inputs are in the graph's order."""
+    """Shaped (planes, points, channels), on this thread. Inputs are in the graph's order."""
     values = np.empty((tape.outputs // channels, 1, points.shape[1], channels), np.float32)
     _run(*tape, np.ascontiguousarray(points, np.float32), _ONE_ROW, values, 0, 0)
     return values[:, 0]

@@ -10,6 +10,9 @@ from ..kinds.art import formula
 from ..kinds.art.kind import Art
 from ..kinds.base import Genome
 from ..kinds.cppn import picbreeder
+from ..kinds.registry import get_stored_kind
+from ..kinds.shapes.genome import Shapes
+from ..kinds.shapes.kind import as_fit
 from ..support import fields, png_text
 from ..support.errors import InputError, blame
 from ..support.files import PathLike, prepare_folder, typed_path

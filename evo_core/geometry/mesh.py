@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..support.arrays import Floats, Ints
+from ..support.chance import r2_points
 
 
 @dataclass(frozen=True)

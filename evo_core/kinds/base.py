@@ -1,18 +1,21 @@
 """The one interface that the panel, history, zoo and batches are written against."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
+from ..catalog.output import Detail, Output
 from ..field.graph import Value
+from ..geometry.model import Model
 from ..jobs import Job
 from ..steering import Steering
 from ..support.arrays import Floats, Rng
-from ..surface import views
+from ..support.errors import InputError
+from ..surface import pbr, views
 from ..surface.pbr import Channels, Sheet
 from ..surface.views import View
 
@@ -80,6 +83,10 @@ class StoredKind(ABC, Generic[G]):
     @abstractmethod
     def map_set(self, genome: G, output: Output) -> MapSet: ...
 
+    def physical_size(self, genome: G) -> tuple[float | None, float]:
+        """Its width in meters, or None if it fits any; and its relief, in widths."""
+        return None, 0.0
+
     def model(self, genome: G, detail: Detail) -> Model:
         raise InputError(f"a genome of kind {genome.kind} is a pattern, and has no model")
 
@@ -134,10 +141,6 @@ class Kind(StoredKind[G]):
     @abstractmethod
     def map_names(self, genome: G) -> Sequence[str]:
         """The maps that say anything about it."""
-
-    @abstractmethod
-    def physical_size(self, genome: G) -> tuple[float | None, float]:
-        """Its width in meters, or None if it fits any; and its relief, in widths."""
 
     def map_set(self, genome: G, output: Output) -> MapSet:
         """Without a preset, a base color alone is left out: it would only repeat the picture."""

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ..catalog.output import Detail
+from ..catalog.output import Detail, Output
 from ..field.graph import Graph, Value
 from ..field.sampling import Frame
 from ..geometry.model import Model
@@ -12,7 +12,7 @@ from ..jobs import Job, finish
 from ..support.arrays import Floats
 from ..surface import pbr
 from ..surface.views import View
-from .base import G, Kind
+from .base import G, Kind, MapSet
 from .registry import get_kind
 
 

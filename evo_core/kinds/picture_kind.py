@@ -13,6 +13,7 @@ from ..field.sampling import TOLERANCE, Frame, sample_picture
 from ..field.seamless import seamless
 from ..jobs import Job
 from ..support.arrays import Floats
+from ..support.chance import r2_points
 from ..surface import pbr
 from .base import Genome, Kind, Look
 

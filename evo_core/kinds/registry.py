@@ -2,7 +2,12 @@
 
 from dataclasses import fields
 from functools import cache
-from typing import TYPE_CHECKING, cast
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, cast
+
+from ..catalog.kinds import KindInfo
+from ..steering import Steering
+from ..support.errors import InputError, require_choice
 
 if TYPE_CHECKING:
     from .base import Kind, StoredKind

@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 
 from ..evolution import charts
-from ..evolution.charts import BLUE, GREEN, INK, ORANGE, Canvas, Chart, Color
+from ..evolution.charts import BLUE, GREEN, INK, ORANGE, Canvas, Chart
 from ..support.arrays import Floats
+from ..support.rgb import Rgb
 from . import maze
 from .experiment import Experiment
 from .parameters import SCENARIOS
@@ -93,6 +94,6 @@ def _maze(experiment: Experiment, scenario: Labyrinth, canvas: Canvas) -> Floats
     return canvas.pixels
 
 
-def _mixed(first: Color, second: Color, share: float) -> Color:
+def _mixed(first: Rgb, second: Rgb, share: float) -> Rgb:
     red, green, blue = (a + (b - a) * share for a, b in zip(first, second, strict=True))
     return red, green, blue

@@ -59,7 +59,7 @@ class LabPreset(NamedTuple):
     scenario: str
     changes: Values
 
-    def but(self, label: str, description: str, **changes: float) -> "Preset":
+    def but(self, label: str, description: str, **changes: float) -> "LabPreset":
         return LabPreset(label, description, self.scenario, {**self.changes, **changes})
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..catalog.projections import Projection
 from ..field.cpu.tape import compile_tape
-from ..field.evaluator import run_on_points
+from ..field.evaluator import evaluate, run_on_points
 from ..geometry.mesh import Mesh
 from ..geometry.raster import EMPTY, padded, rasterize
 from ..jobs import Job, finish, map_in_steps
@@ -17,7 +18,7 @@ from ..support.arrays import Floats, Ints
 from ..support.errors import InputError
 from ..support.jit import kernel
 from ..surface import pbr
-from .projection import project
+from .projection import project, surface_inputs
 
 FIRST_TILE = 1001
 MAX_TILES = 100

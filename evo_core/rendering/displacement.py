@@ -4,11 +4,12 @@ import math
 
 import numpy as np
 
+from ..catalog.projections import Projection
 from ..field.evaluator import evaluate
 from ..geometry.mesh import Mesh
 from ..kinds.base import Genome
 from ..support.arrays import Floats, Ints
-from .projection import project
+from .projection import project, surface_inputs
 
 
 def vertex_spacing(area: float, faces: int) -> float:

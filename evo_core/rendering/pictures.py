@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..catalog.kinds import VIEWS
 from ..jobs import Job, finish, map_at_once
 from ..kinds.base import Genome
-from ..kinds.registry import get_kind
+from ..kinds.registry import get_kind, get_stored_kind
 from ..support.arrays import Floats
 from ..support.errors import require_choice
 from ..support.limits import Size, width_and_height

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
+from ..catalog.projections import Projection
 from ..field.graph import Graph, Value
 from ..kinds.base import Genome
 from ..kinds.registry import KINDS, get_kind
+from ..support.arrays import Floats
 from ..support.errors import InputError
 from ..surface.pbr import Channels
 
 BOX_BLEND = 0.25
-# A projected graph's inputs: where a point lies in the pattern, in its widths; and the normal there.
+# A projected graph's inputs: a point's place, in widths of the pattern; and its normal.
 VECTOR, NORMAL = ("x", "y", "z"), ("normal_x", "normal_y", "normal_z")
 
 

@@ -1,6 +1,12 @@
 """Random choices, and points that are spread more evenly than chance would spread them."""
 
-from numpy.typing import ArrayLike
+from collections.abc import Sequence
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .arrays import Rng
 
 Item = TypeVar("Item")
 

@@ -4,12 +4,14 @@ The signature alone would not do, because paint programs keep it when they save.
 """
 
 import hashlib
+import json
 import zlib
 from pathlib import Path
 from typing import BinaryIO
 
 from . import png_text
 from .files import patiently
+from .version import VERSION
 
 _DIGITS = 16
 # Every format has its stamp within this many bytes of its start.

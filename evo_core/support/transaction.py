@@ -3,13 +3,14 @@
 import filecmp
 import functools
 import os
+from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
 
 from . import stamps
 from .errors import InputError, blame
-from .files import check_name, discard, partial_file, patiently
+from .files import check_name, discard, partial_file, patiently, prepare_folder
 
 
 class Transaction:

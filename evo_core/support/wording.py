@@ -1,5 +1,7 @@
 """Small pieces of messages."""
 
+from collections.abc import Iterable
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

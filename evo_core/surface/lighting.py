@@ -16,7 +16,8 @@ from .pbr import GLOW_STRENGTH, Maps
 LIGHT = (-0.52, 0.56, 0.645)
 _KEY, _FILL = 0.92, 0.34
 SHADER_INPUTS = (
-    "red", "green", "blue", "glow_red", "glow_green", "glow_blue", "normal_x", "normal_y", "normal_z",
+    "red", "green", "blue", "glow_red", "glow_green", "glow_blue",
+    "normal_x", "normal_y", "normal_z",
     "view_x", "view_y", "roughness", "metallic", "occlusion", "unshadowed",
 )  # fmt: skip
 # Their rows. Colors and the normal take three each, and are as maps hold them.

@@ -14,6 +14,7 @@ from ...evo_core.evolution import breeding
 from ...evo_core.formats import genome_file
 from ...evo_core.jobs import Job, finish, stage
 from ...evo_core.kinds.base import Genome
+from ...evo_core.kinds.registry import steering_for
 from ...evo_core.steering import Steering
 from ...evo_core.support import stamps
 from ...evo_core.support.errors import InputError
@@ -21,6 +22,7 @@ from ...evo_core.support.files import prepare_folder, remove_partial_files
 from ...evo_core.support.stamps import signature_of
 from ...evo_core.support.transaction import Transaction
 from ..files import bundled
+from ..files.exports import ModelWriter
 from ..files.item_files import ItemFolder
 
 _SHEET_ITEMS = 60

@@ -18,7 +18,7 @@ from ...evo_core.jobs import Job
 from ...evo_core.support.errors import InputError
 from ...evo_core.support.transaction import Transaction
 from ...evo_core.support.version import VERSION
-from .worker import Worker
+from .worker import Host, Worker
 
 if TYPE_CHECKING:
     from .batch import Batch, Task

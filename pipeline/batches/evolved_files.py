@@ -6,11 +6,12 @@ from pathlib import Path
 from ...evo_core.catalog.output import Output
 from ...evo_core.evolution import charts
 from ...evo_core.evolution.search import Row, Search
-from ...evo_core.jobs import Job, stage
+from ...evo_core.jobs import Job, in_turn, stage
 from ...evo_core.kinds.base import Genome
 from ...evo_core.support.stamps import signature_of
 from ...evo_core.support.transaction import Transaction
 from ..files import bundled, reports
+from ..files.exports import ModelWriter
 from ..files.item_files import ItemFolder
 from .batch import Batch
 

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 
 from ...evo_core.jobs import Job, thread_count
 from .batch import Batch, Task
-from .worker import Worker
+from .worker import Host, Worker
 
 # About what it takes to start a worker. Less work than this for each is not worth one.
 _START_SECONDS = 0.9

@@ -1,19 +1,24 @@
 """Write a genome's picture and maps."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ...evo_core.catalog import presets
+from ...evo_core.catalog.output import Output
 from ...evo_core.catalog.presets import Texture
 from ...evo_core.formats import genome_file
-from ...evo_core.jobs import Job, stage
+from ...evo_core.jobs import Job, in_turn, stage
 from ...evo_core.kinds.base import Genome
+from ...evo_core.kinds.registry import get_stored_kind
 from ...evo_core.rendering.pictures import picture_job
 from ...evo_core.support import png_text
 from ...evo_core.support.arrays import Floats
 from ...evo_core.support.files import prepare_folder
+from ...evo_core.support.stamps import signature_of
 from ...evo_core.support.transaction import Transaction
 from ...evo_core.surface import lighting, pbr, views
 from . import image_files
@@ -108,6 +113,18 @@ class Export:
     ) -> Job[None]:
         strips, size = self.map_set.strips(threads), self.map_set.size
         return write_maps(strips, files, size, notes(self.genome), threads, watch, transaction)
+
+
+def write_models(
+    files: Mapping[Path, Genome], output: Output, overwrite: bool, write_model: ModelWriter
+) -> Job[None]:
+    """Each genome's model alone, and all of them as one job."""
+    signature = signature_of("model", *map(genome_file.dumps, files.values()), asdict(output))
+    with Transaction(signature, overwrite) as transaction:
+        missing = sorted(transaction.claim(files))
+        yield from in_turn(
+            [write_model(files[path], path, output, transaction, None) for path in missing]
+        )
 
 
 def write_maps(

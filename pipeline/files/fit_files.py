@@ -1,6 +1,19 @@
 """Write a fit as the types of file that their names ask for."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from ...evo_core.catalog.output import Output
+from ...evo_core.formats import genome_file
+from ...evo_core.jobs import Job, stage
+from ...evo_core.kinds.shapes import svg
+from ...evo_core.kinds.shapes.genome import Shapes
+from ...evo_core.support.errors import InputError
+from ...evo_core.support.stamps import signature_of
+from ...evo_core.support.transaction import Transaction
 from . import exports, image_files
+from .exports import ModelWriter
 
 SUFFIXES = (*image_files.SUFFIXES, ".svg", ".json", ".glb")
 

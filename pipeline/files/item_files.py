@@ -15,6 +15,7 @@ from ...evo_core.support.errors import blame
 from ...evo_core.support.transaction import Transaction
 from ...evo_core.support.version import VERSION
 from . import image_files
+from .exports import Export, ModelWriter
 
 _SHEET_CELL = 256
 _COUNT_KEY = "evoloom_items"

@@ -1,6 +1,15 @@
 """Run an experiment, and write its history and its pictures."""
 
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+
+from ...evo_core.jobs import Job, stage
 from ...evo_core.lab import pictures
+from ...evo_core.lab.experiment import Experiment
+from ...evo_core.support.stamps import signature_of
+from ...evo_core.support.transaction import Transaction
 from . import bundled, reports
 
 

@@ -4,9 +4,10 @@ import csv
 import hashlib
 import io
 import math
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
+from ...evo_core.evolution.charts import Canvas
 from ...evo_core.jobs import Job, stage
 from ...evo_core.support import png_text, stamps
 from ...evo_core.support.arrays import Floats

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ...evo_core.formats import genome_file
-from ...evo_core.jobs import Job, finish, map_in_steps, stage
+from ...evo_core.jobs import Job, finish, in_turn, map_in_steps, stage
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.cppn import animation
 from ...evo_core.support.stamps import signature_of

@@ -16,6 +16,7 @@ from bpy.props import (
 from bpy.types import PropertyGroup
 
 from ....evo_core.catalog.kinds import VIEWS
+from ....evo_core.catalog.output import Detail
 from ....evo_core.kinds.registry import DEFAULT_KIND, KINDS
 from ....evo_core.steering import Steering
 from ....evo_core.support.limits import (
@@ -24,7 +25,7 @@ from ....evo_core.support.limits import (
     MAX_TRIANGLES,
     MIN_TRIANGLES,
 )
-from . import art, cppn, evolve, fit, history, lab, material, models
+from . import art, cppn, evolve, fit, flower, history, lab, material, ship, shirt
 from .control import control
 from .history import Lineage
 
@@ -46,7 +47,7 @@ PROJECTIONS = [
 ]
 
 
-class Settings(PropertyGroup):
+class SceneSettings(PropertyGroup):
     kind: control(
         EnumProperty,
         "kind",
@@ -125,9 +126,9 @@ class Settings(PropertyGroup):
     art: PointerProperty(type=art.ArtSettings)
     material: PointerProperty(type=material.MaterialSettings)
     cppn: PointerProperty(type=cppn.CppnSettings)
-    flower: PointerProperty(type=models.FlowerSettings)
-    shirt: PointerProperty(type=models.ShirtSettings)
-    ship: PointerProperty(type=models.ShipSettings)
+    flower: PointerProperty(type=flower.FlowerSettings)
+    shirt: PointerProperty(type=shirt.ShirtSettings)
+    ship: PointerProperty(type=ship.ShipSettings)
     fit: PointerProperty(type=fit.FitSettings)
     evolve: PointerProperty(type=evolve.EvolveSettings)
     lab: PointerProperty(type=lab.LabSettings)
@@ -141,7 +142,16 @@ class Settings(PropertyGroup):
 
     @property
     def shown_turn(self) -> int:
-        return int(round(self.turn / TURN_STEP) * TURN_STEP * KINDS[self.kind].has_model)
+        return int(round(self.turn / TURN_STEP) * TURN_STEP)
+
+    @property
+    def detail(self) -> Detail:
+        return Detail(self.triangles, self.low_poly)
+
+    @property
+    def suggested_name(self) -> str:
+        """For the active candidate's files."""
+        return f"{self.kind}_{self.lineage.grid.active_key[:6]}" if self.lineage else str(self.kind)
 
     @property
     def lineage(self) -> Lineage | None:
@@ -149,15 +159,15 @@ class Settings(PropertyGroup):
         return lineage
 
 
-_MODULES = (history, art, material, cppn, models, fit, evolve, lab)
+_MODULES = (history, art, material, cppn, flower, shirt, ship, fit, evolve, lab)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
-    [*(each for module in _MODULES for each in module.CLASSES), Settings]
+    [*(each for module in _MODULES for each in module.CLASSES), SceneSettings]
 )
 
 
 def register() -> None:
     _register_classes()
-    bpy.types.Scene.evoloom = PointerProperty(type=Settings)
+    bpy.types.Scene.evoloom = PointerProperty(type=SceneSettings)
 
 
 def unregister() -> None:

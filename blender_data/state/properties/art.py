@@ -9,8 +9,8 @@ from ....evo_core.kinds.art.info import (
     MAX_SLICE,
     RICH_SYMBOLS,
     SYMBOLS,
+    ArtOptions,
 )
-from ....evo_core.steering import Steering
 from .control import control, group, relief_control, seamless_control
 
 # Separate switches, because a plain click on a flag enum would switch all the others off.
@@ -33,7 +33,7 @@ class ArtSettings(PropertyGroup):
             ("nodes", "Nodes", "Swap one function or number for another"),
             ("both", "Both", "Choose between subtrees and nodes at random"),
         ],
-        default=Steering.mutation_type,
+        default=ArtOptions.mutation_type,
         options=set(),
     )
     functions: PointerProperty(type=FunctionSwitches)

@@ -5,34 +5,39 @@ from contextlib import contextmanager
 from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
-from bpy.types import Context, PropertyGroup
+from bpy.types import Context, PropertyGroup, Scene
 
 from ....evo_core.catalog.genes import Genes
 from ....evo_core.kinds.registry import KINDS
 from ....evo_core.support.limits import MAX_RELIEF
 
-_listening = True
+# Takes a scene, and the name of the gene whose control has changed.
+Listener = Callable[[Scene, str], None]
+_listener: Listener | None = None
+
+
+def set_listener(listener: Listener | None) -> None:
+    global _listener
+    _listener = listener
 
 
 @contextmanager
 def silently() -> Iterator[None]:
     """Set controls to show a genome, without editing genomes in turn."""
-    global _listening
-    before, _listening = _listening, False
+    before = _listener
+    set_listener(None)
     try:
         yield
     finally:
-        _listening = before
+        set_listener(before)
 
 
 def control(make: Callable[..., Any], gene: str, **options: Any) -> Any:
     """A property that edits a gene whenever it changes."""
 
     def update(self: PropertyGroup, context: Context) -> None:
-        if _listening:
-            from .. import editing
-
-            editing.control_changed(self.id_data, gene)
+        if _listener:
+            _listener(self.id_data, gene)
 
     return make(update=update, options=set(), **options)
 
@@ -103,7 +108,7 @@ def steering_controls(kind: str) -> dict[str, Any]:
 
 
 def kind_group(kind: str, **properties: Any) -> Any:
-    return group(f"{kind.title()}Settings", steering_controls(kind) | properties)
+    return group(f"{kind.title()}SceneSettings", steering_controls(kind) | properties)
 
 
 def locks(controls: PropertyGroup, kind: str) -> set[str]:

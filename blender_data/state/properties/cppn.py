@@ -11,8 +11,13 @@ from bpy.props import (
 )
 
 from ....evo_core.kinds.cppn.info import COLORINGS, MAX_FOLDS, MAX_LATENT, MAX_ZOOM, MIN_ZOOM
-from ....evo_core.kinds.networks.options import ACTIVATIONS, LATENTS, MAX_DEPTH, MAX_WIDTH
-from ....evo_core.steering import Steering
+from ....evo_core.kinds.networks.options import (
+    ACTIVATIONS,
+    LATENTS,
+    MAX_DEPTH,
+    MAX_WIDTH,
+    NetworkOptions,
+)
 from .control import control, group, kind_group, relief_control, seamless_control
 
 ActivationSwitches = group(
@@ -30,7 +35,7 @@ CppnSettings = kind_group(
     depth=IntProperty(
         name="Depth",
         description="Hidden layers in random layered networks",
-        default=Steering.depth,
+        default=NetworkOptions.depth,
         min=1,
         max=MAX_DEPTH,
         options=set(),
@@ -38,7 +43,7 @@ CppnSettings = kind_group(
     width=IntProperty(
         name="Width",
         description="Neurons in each layer of random layered networks",
-        default=Steering.width,
+        default=NetworkOptions.width,
         min=1,
         max=MAX_WIDTH,
         options=set(),

@@ -4,7 +4,6 @@ from bpy.props import EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import PropertyGroup
 
 from ....evo_core.catalog import goals
-from .. import figures
 from .history import Lineage
 
 
@@ -47,10 +46,6 @@ class EvolveSettings(PropertyGroup):
         soft_max=500,
         options=set(),
     )
-
-    @classmethod
-    def unregister(cls) -> None:
-        figures.clear()
 
 
 CLASSES = (EvolveSettings,)

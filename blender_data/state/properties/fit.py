@@ -144,11 +144,5 @@ class FitSettings(PropertyGroup):
             resolution=max(self.resolution, MIN_FIT_SIDE) if self.resolution else None,
         )
 
-    @classmethod
-    def unregister(cls) -> None:
-        from .. import fit_preview
-
-        fit_preview.free()
-
 
 CLASSES = (FitSettings,)

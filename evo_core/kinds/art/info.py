@@ -1,5 +1,12 @@
 """What panels and the command line know of Art. It imports nothing heavy."""
 
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ...catalog.kinds import KindInfo
+from ...support.errors import require_choice
+from ...support.rgb import Palette
+
 
 class Symbol(NamedTuple):
     """A function or terminal of Art trees."""
@@ -61,7 +68,7 @@ class ArtOptions:
         object.__setattr__(self, "functions", frozenset(self.functions))
         if isinstance(self.style, dict):  # As a batch's manifest has it.
             palette = self.style["palette"] and tuple(map(tuple, self.style["palette"]))
-            object.__setattr__(self, "style", ArtStyle(**self.style | {"palette": palette}))
+            object.__setattr__(self, "style", replace(ArtStyle(**self.style), palette=palette))
         require_choice("mutation type", self.mutation_type, MUTATION_TYPES)
         for name in self.functions:
             require_choice("function", name, tuple(SYMBOLS))

@@ -18,7 +18,7 @@ from ...support.limits import MAX_RELIEF
 from ...surface import pbr
 from ..picture_kind import PROBE, PictureKind
 from . import tree_variation
-from .info import MAX_FREQUENCY, MAX_SLICE, ArtStyle
+from .info import MAX_FREQUENCY, MAX_SLICE, ArtOptions, ArtStyle
 from .tree import FORMULA_FUNCTIONS, Tree, checked, lower
 from .tree_growth import Grower, call
 

@@ -7,6 +7,7 @@ then grow over the bent axes. The result is an ordinary tree in which a few subt
 from collections.abc import Callable
 
 from ...support.arrays import Rng
+from ...support.chance import pick
 from ...support.errors import InputError
 from .tree import ARITY, Tree
 

@@ -1,5 +1,8 @@
 """What panels and the command line know of CPPNs. It imports nothing heavy."""
 
+from ...catalog.kinds import KindInfo
+from ..networks.options import NetworkOptions
+
 COLORINGS = {
     "palette": ("Palette", "Color one output with a ramp"),
     "gray": ("Gray", "Show one output in gray"),

@@ -22,8 +22,8 @@ from ...surface import pbr
 from ..base import Genome
 from ..networks import layered_variation, neat_variation
 from ..networks.layered import Layered, Matrix
-from ..networks.network import Network
-from ..networks.options import LATENTS
+from ..networks.network import Network, mutate_network, read_network
+from ..networks.options import DEFAULT_NETWORKS, LATENTS
 from ..picture_kind import PictureKind
 from . import schemes
 from .info import COLORINGS, MAX_FOLDS, MAX_LATENT, MAX_ZOOM, MIN_ZOOM

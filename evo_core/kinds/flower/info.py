@@ -1,5 +1,8 @@
 """What panels know of flowers. It imports nothing heavy."""
 
+from ...catalog.genes import Gene
+from ...catalog.kinds import KindInfo, Product
+
 PETALS = {
     "count": Gene(3, 40, "Petals", "How many petals each layer has"),
     "layers": Gene(1, 7, "Layers", "How many rings of petals there are"),

@@ -10,6 +10,7 @@ from ...color.srgb import look_up
 from ...field.cpu.tape import compile_tape
 from ...field.evaluator import run_on_points
 from ...field.graph import Graph, Value
+from ...support.chance import r2_points
 from ...support.limits import MAX_METERS, MAX_RELIEF_MM, MIN_METERS
 from ...support.rgb import Palette
 from ...surface.pbr import Channels

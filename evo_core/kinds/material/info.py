@@ -1,5 +1,7 @@
 """What panels and the command line know of materials. It imports nothing heavy."""
 
+from ...catalog.kinds import KindInfo
+
 _FAMILIES = {
     "any": "Any",
     "stone": "Stone",

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...support.arrays import Rng
+from ...support.chance import r2_points
 from .layered import Layered, Matrix, layer_shapes, weighted_sums
 
 WEIGHT_CHANCE = 0.1

@@ -19,7 +19,7 @@ from .neat import (
     Y,
     marking_of,
 )
-from .options import LATENTS
+from .options import DEFAULT_NETWORKS, LATENTS
 
 # Beyond any layers that it began as, a network grows this far, so a long run never slows down.
 NEURON_BUDGET, LINK_BUDGET = 96, 360

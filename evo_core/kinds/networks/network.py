@@ -1,5 +1,13 @@
 """Either sort of network."""
 
+from typing import Any
+
+from ...steering import Steering
+from ...support.arrays import Rng
+from . import layered_variation, neat_variation
+from .layered import Layered
+from .neat import Neat
+
 Network = Layered | Neat
 
 

@@ -1,5 +1,9 @@
 """What an artist sets for new networks. It imports nothing heavy."""
 
+from dataclasses import dataclass
+
+from ...support.errors import InputError, require_choice
+
 # Of neurons, by name and label. Gaussian and Sigmoid run from -1 to 1, as Picbreeder's do.
 ACTIVATIONS = {
     "sin": "Sine",

@@ -2,12 +2,15 @@
 
 from typing import Any
 
+from ...catalog.output import Output
 from ...jobs import Job
 from ...support import fields
 from ...support.arrays import Floats
 from ...support.errors import InputError, blame, require_choice
 from ...support.limits import MAX_PHOTO_PIXELS, MAX_SAMPLES, MAX_SHAPES, whole_number
-from ..base import Genome
+from ...surface.views import View
+from ..base import Genome, MapSet, StoredKind
+from ..registry import NO_MAPS
 from . import drawing
 from .genome import MEASURES, Rgba8, Shape, Shapes
 from .options import FORMS, MAX_CORNERS

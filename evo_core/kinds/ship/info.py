@@ -1,5 +1,8 @@
 """What panels know of ships. It imports nothing heavy."""
 
+from ...catalog.genes import Gene
+from ...catalog.kinds import KindInfo, Product
+
 SHIP_CLASSES = {
     "fighter": "Fighter",
     "shuttle": "Shuttle",

@@ -28,7 +28,15 @@ from ..networks.layered import Layered
 from ..registry import get_kind
 from . import building, plating, skins, variation
 from .genome import Fittings, Hull, Livery, Ship, Wings
-from .info import HULL_RELIEFS, LIVERY, MAX_SHIP_METERS, MIN_SHIP_METERS, SHIP_CLASSES, SHIP_PARTS
+from .info import (
+    HULL_RELIEFS,
+    LIVERY,
+    MAX_SHIP_METERS,
+    MIN_SHIP_METERS,
+    SHIP_CLASSES,
+    SHIP_PARTS,
+    SKIN_KINDS,
+)
 from .meshing import ShipModel
 
 CAMERA = Camera(-47, 29)

@@ -1,5 +1,7 @@
 """What panels know of shirts. It imports nothing heavy."""
 
+from ...catalog.kinds import KindInfo, Product
+
 PRINT_LAYOUTS = {"single": "Single", "badge": "Badge", "trio": "Trio", "wreath": "Wreath"}
 
 

@@ -1,8 +1,7 @@
-"""The controls of the Flower, Shirt and Ship kinds."""
+"""The controls of the Ship kind."""
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty
 
-from ....evo_core.kinds.flower.info import PETALS
 from ....evo_core.kinds.ship.info import (
     FITTINGS,
     HULL,
@@ -13,28 +12,7 @@ from ....evo_core.kinds.ship.info import (
     SHIP_PARTS,
     WINGS,
 )
-from ....evo_core.kinds.shirt.info import PRINT_LAYOUTS
 from .control import color_control, control, gene_controls, kind_group
-
-_FLOWER = gene_controls(PETALS) | {
-    "marking_color": color_control("marking_color", "Markings"),
-    "center_color": color_control("center_color", "Center"),
-    "pollen_color": color_control("pollen_color", "Pollen"),
-}
-
-FlowerSettings = kind_group("flower", **_FLOWER)
-
-ShirtSettings = kind_group(
-    "shirt",
-    cloth=color_control("cloth", "Cloth"),
-    layout=control(
-        EnumProperty,
-        "layout",
-        name="Print",
-        items=[(name, label, "") for name, label in PRINT_LAYOUTS.items()],
-    ),
-    **_FLOWER,
-)
 
 ShipSettings = kind_group(
     "ship",
@@ -76,4 +54,4 @@ ShipSettings = kind_group(
     },
 )
 
-CLASSES = (FlowerSettings, ShirtSettings, ShipSettings)
+CLASSES = (ShipSettings,)

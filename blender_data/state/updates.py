@@ -1,0 +1,99 @@
+"""Panels may not change anything as they draw, so they ask here, and a timer does it afterward."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import bpy
+
+from .. import activity, working_space
+from . import figures, first_run, fit_preview, icons, ramp, thumbnails
+from .properties import SceneSettings
+from .properties.fit import FitSettings
+from .thumbnails import Thumbnail
+
+if TYPE_CHECKING:
+    from ...evo_core.jobs import Job
+
+_THUMBNAILS_PER_TICK = 16
+
+_wanted: dict[Thumbnail, None] = {}
+_fit_drawing: "Job[None] | None" = None
+
+
+def request_sync(settings: SceneSettings) -> None:
+    """If the grid has yet to begin, or has fallen behind its controls."""
+    is_behind = ramp.was_edited(settings) or settings.seen_space != working_space.key()
+    if settings.lineage is None or is_behind or not first_run.is_ready():
+        _wake()
+
+
+def request_thumbnail(thumbnail: Thumbnail) -> int:
+    """The icon's id, or 0 while it is still to come."""
+    if not icons.has(str(thumbnail)) and thumbnail.key not in thumbnails.problems:
+        _wanted[thumbnail] = None
+        _wake()
+    return icons.get(str(thumbnail))
+
+
+def request_fit(settings: FitSettings) -> int:
+    """The icon of the running fit, or else of the stored one; 0 while there is none."""
+    global _fit_drawing
+    if fit_preview.shown.key in (fit_preview.LIVE, settings.key):
+        return 0 if fit_preview.shown.problem else icons.get(fit_preview.ICON)
+    if settings.key and _fit_drawing is None:
+        _fit_drawing = _draw_fit(settings.key, settings.genome)
+        _wake()
+    return 0
+
+
+def _draw_fit(key: str, text: str) -> "Job[None]":
+    from . import fits
+
+    yield from fits.draw_stored(key, text)
+
+
+def _wake() -> None:
+    if not bpy.app.timers.is_registered(tick):
+        bpy.app.timers.register(tick, first_interval=0.01)
+
+
+def tick() -> float | None:
+    first_run.start()
+    # The grid follows a ramp while that is dragged, so this waits for tools alone.
+    if not first_run.is_ready() or activity.running_tool():
+        return activity.SECONDS_BETWEEN_CHECKS
+    from . import editing
+
+    wanted = list(_wanted)[:_THUMBNAILS_PER_TICK]
+    _wanted.clear()  # The next draw asks again for what it still lacks.
+    for scene in {window.scene for window in bpy.context.window_manager.windows}:
+        if scene.is_editable:
+            editing.sync(scene)
+        if scene.evoloom.lineage:
+            thumbnails.render(scene, wanted)
+    icons.redraw()
+    if _fit_drawing and first_run.is_running():
+        return activity.SECONDS_BETWEEN_CHECKS
+    return 0.001 if _advance_fit() else None
+
+
+def _advance_fit() -> bool:
+    """Whether there is more to draw."""
+    from ...evo_core.jobs import work_briefly
+
+    global _fit_drawing
+    job, _fit_drawing = _fit_drawing, None
+    if job and fit_preview.shown.key != fit_preview.LIVE:
+        with suppress(StopIteration):
+            work_briefly(job)
+            _fit_drawing = job
+    return _fit_drawing is not None
+
+
+def unregister() -> None:
+    global _fit_drawing
+    if bpy.app.timers.is_registered(tick):
+        bpy.app.timers.unregister(tick)
+    _fit_drawing, fit_preview.shown = None, fit_preview.NOTHING
+    for remembered in (_wanted, thumbnails.problems, figures.shown):
+        remembered.clear()
