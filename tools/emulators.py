@@ -25,7 +25,8 @@ _WINDOWS_NEEDS = ("colorama", "importlib_metadata", "typing_extensions")
 _ISOLATE = """set -e; root=$1; shift
 mount -t proc proc "$root/proc"; mount -t sysfs sysfs "$root/sys"; mount --rbind /dev "$root/dev"
 chroot "$root" ip link set lo up
-exec chroot --userspec=$0:$0 "$root" "$@"
+chroot --userspec=$0:$0 "$root" "$@"
+exit  # This shell stays root, since a process that changes its user outlives `unshare`.
 """
 # Wine's server saves its settings when asked to stop, but not when the namespace ends.
 _START_WINE = 'wine "$@"; status=$?; wineserver --kill; exit $status'

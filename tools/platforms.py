@@ -4,6 +4,8 @@ Other arguments go to pytest. Naming a path under tests/ replaces the usual choi
 """
 
 import argparse
+import fcntl
+import os
 import shutil
 import subprocess
 import sys
@@ -27,9 +29,19 @@ _WINDOWS_TESTS = [
     "tests/test_kernel_cache.py",
     "tests/test_material_output.py",
     "tests/test_nothing_lost.py",
+    "tests/test_ownership.py",
     "tests/test_samples.py",
     "tests/test_saving.py",
     "tests/test_surroundings.py",
+    "tests/test_threads.py",
+    "tests/test_typed_paths.py",
+]
+_REPORT = "report.xml"
+_PYTEST_OPTIONS = [
+    f"--junit-xml={_REPORT}",
+    # A test that hangs ends the run with a traceback.
+    "--override-ini=faulthandler_timeout=600",
+    "--override-ini=faulthandler_exit_on_timeout=true",
 ]
 _PLATFORMS = {
     **{f"windows-{version}": partial(emulators.windows, version=version) for version in BPY},
@@ -49,18 +61,23 @@ def passes(platform: str, cache: Path, arguments: list[str]) -> bool:
         build = [sys.executable, ROOT / "tools/build_extension.py", "--out", copy / "dist"]
         subprocess.run([*build, "--platform", "windows-x64", "--python", version], check=True)
     subprocess.run(["chown", "-R", f"--reference={python.imports}", copy], check=True)
-    # Windows' Python starts only if its streams are pipes.
+    status = _show([*python.command, "-u", "-m", "pytest", *_PYTEST_OPTIONS, *arguments])
+    # A Wine that fails can still end with status 0.
+    return status == 0 and (copy / _REPORT).exists()
+
+
+def _show(command: list[str | Path]) -> int:
+    """Its output goes through a pipe, as Wine cannot give Python every kind of stream."""
     with subprocess.Popen(
-        [*python.command, "-u", "-m", "pytest", *arguments],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        bufsize=0,
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
     ) as process:
         assert process.stdout
-        with open(sys.stdout.fileno(), "wb", buffering=0, closefd=False) as output:
-            shutil.copyfileobj(process.stdout, output)
-    return process.returncode == 0
+        try:
+            while output := os.read(process.stdout.fileno(), 4096):
+                os.write(sys.stdout.fileno(), output)
+            return process.wait()
+        finally:
+            process.kill()
 
 
 def _copy_working_tree(copy: Path) -> None:
@@ -80,11 +97,14 @@ def main() -> None:
         "--cache", type=Path, default=ROOT / ".platforms", help="where the platforms are kept"
     )
     options, arguments = parser.parse_known_args()
+    options.cache.mkdir(parents=True, exist_ok=True)
     lines, status = [], 0
     for platform in options.only or _PLATFORMS:
         print(f"\n{platform}", flush=True)
         began = time.monotonic()
-        passed = passes(platform, options.cache.resolve(), arguments)
+        with (options.cache / f"{platform}.lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # Two runs would share one copy of the working tree.
+            passed = passes(platform, options.cache.resolve(), arguments)
         seconds = time.monotonic() - began
         lines.append(f"{platform}: {'passed' if passed else 'FAILED'} in {seconds:.0f} s")
         status |= not passed
