@@ -39,10 +39,10 @@ TASK = """Judge these pictures as a strict 3D art director would. Write answers.
 
 def save_renders(ships, turns, path):
     studio.set_up(8, 8)
-    models = [finish(models.make(ship, Detail(), 512)) for ship in ships]
-    for model in models:
-        models.add_to_scene(model)
-    studio.line_up(models, 6, 256, turns, 25)
+    objects = [finish(models.make(ship, Detail(), 512)) for ship in ships]
+    for obj in objects:
+        models.add_to_scene(obj)
+    studio.line_up(objects, 6, 256, turns, 25)
     bpy.context.scene.cycles.samples = 8
     studio.render(path)
     numbered(Image.open(path).convert("RGB"), path, len(ships), 6)

@@ -23,6 +23,7 @@ from evoloom import evo_core as core
 from evoloom.blender_data import compat
 from evoloom.blender_data.state import editing, thumbnails
 from evoloom.evo_core import jobs
+from evoloom.evo_core.catalog.kinds import Product
 from evoloom.evo_core.evolution.objectives import Match
 from evoloom.evo_core.evolution.search import Search
 from evoloom.evo_core.kinds.cppn import animation
@@ -62,7 +63,9 @@ def mate(size):
     for index in (0, 1):
         ops.select(index=index)
     ops.mate(seed=next(numbers))
-    thumbnails.render(bpy.context.scene, map(thumbnails.Wish, panel().lineage.grid.cells.keys()))
+    thumbnails.render(
+        bpy.context.scene, map(thumbnails.Thumbnail, panel().lineage.grid.cells.keys())
+    )
 
 
 def mate_in_python(size):
@@ -149,7 +152,7 @@ FEATURES = {
             lambda n: core.build_model(active()),
         )
         for kind in KINDS
-        if KINDS[kind].has_model
+        if KINDS[kind].product is Product.OBJECT
     },
     "scatter": Feature("flower", (500, 50_000), "flowers", lambda n: ops.scatter(count=n)),
     "fit": Feature(
@@ -172,7 +175,7 @@ def start(kind):
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
     bpy.ops.mesh.primitive_monkey_add()
     panel().kind = kind
-    editing.current(bpy.context.scene)
+    editing.sync(bpy.context.scene)
 
 
 def through_operator(operator, size):

@@ -27,7 +27,8 @@ evoloom.register()
 enabled = time.perf_counter()
 from evoloom.blender_data import editing, previews
 scene = bpy.context.scene
-thumbnails.render(scene, map(thumbnails.Wish, editing.current(scene).grid.cells.keys()))
+editing.sync(scene)
+thumbnails.render(scene, map(thumbnails.Thumbnail, scene.evoloom.lineage.grid.cells.keys()))
 print(enabled - start, time.perf_counter() - enabled)
 evoloom.unregister()
 """
@@ -51,7 +52,7 @@ def python(script, *arguments, **variables):
 
 def show_grid():
     scene = bpy.context.scene
-    thumbnails.render(scene, map(thumbnails.Wish, scene.evoloom.lineage.grid.cells.keys()))
+    thumbnails.render(scene, map(thumbnails.Thumbnail, scene.evoloom.lineage.grid.cells.keys()))
 
 
 def mate(first, second, seed):

@@ -14,7 +14,7 @@ from timing import best_of
 
 from evoloom.evo_core import render
 from evoloom.evo_core.evolution.breeding import breed, draw
-from evoloom.evo_core.kinds.cppn.kind import Cppn, LatentNetwork, Layout, Paint
+from evoloom.evo_core.kinds.cppn.kind import Coloring, Cppn, Framing, LatentNetwork
 from evoloom.evo_core.kinds.networks import layered_variation, neat, neat_variation
 from evoloom.evo_core.kinds.networks.layered import Layered
 from evoloom.evo_core.kinds.registry import get_kind
@@ -23,7 +23,7 @@ from evoloom.evo_core.steering import Steering
 SIZE = 1024
 AXIS = ((np.arange(SIZE) + 0.5) * 2 / SIZE - 1).astype(np.float32)
 X, Y = AXIS[None, :], -AXIS[:, None]
-RGB = Paint("rgb", ((0, 0, 0, 0),))
+RGB = Coloring("rgb", ((0, 0, 0, 0),))
 
 
 def ours(network, theirs):
@@ -156,7 +156,9 @@ def likeness(rng):
         return [each.network.wiring for each in breed([a, b], 6, rng, steering)]
 
     methods = {"Uniform mixing": uniform, "Neuron exchange": exchanged, "And screening": screened}
-    parents = [Cppn(each.network, each.paint, Layout()) for each in draw("cppn", 60, rng, steering)]
+    parents = [
+        Cppn(each.network, each.paint, Framing()) for each in draw("cppn", 60, rng, steering)
+    ]
     print("\n| Crossover | With the nearer parent | With the other |\n|---|---|---|")
     for name, method in methods.items():
         rows = []

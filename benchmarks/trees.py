@@ -2,7 +2,7 @@
 
 from evoloom.evo_core.evolution.breeding import draw
 from evoloom.evo_core.kinds.art import tree_variation
-from evoloom.evo_core.kinds.art.info import CLASSIC_SYMBOLS
+from evoloom.evo_core.kinds.art.info import CLASSIC_SYMBOLS, ArtOptions
 from evoloom.evo_core.kinds.art.kind import KIND, Art
 from evoloom.evo_core.kinds.art.tree_growth import Grower
 from evoloom.evo_core.steering import Steering
@@ -22,7 +22,7 @@ def random_tree(nodes, rng):
 
 def evolved_tree(nodes, rng):
     """Cross and mutate with the size budget lifted, keeping sound pictures, until one fits."""
-    grower = Grower(rng, Steering().functions)
+    grower = Grower(rng, ArtOptions().functions)
     pool = [genome.tree for genome in draw("art", 12, rng, Steering())]
     while True:
         pool.sort(key=lambda tree: abs(len(tree) - nodes))

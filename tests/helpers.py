@@ -13,7 +13,8 @@ ops = bpy.ops.evoloom
 
 
 def grid_genomes():
-    lineage = editing.current(bpy.context.scene)
+    editing.sync(bpy.context.scene)
+    lineage = bpy.context.scene.evoloom.lineage
     return lineages.genomes(lineage, lineage.grid.cells)
 
 

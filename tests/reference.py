@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from evoloom.evo_core.field import evaluator
+from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.operations import CONSTANT, FURTHER_RESULT, INPUT, OPERATIONS
 from evoloom.evo_core.kinds.art.tree import ARITY
 
@@ -118,3 +120,12 @@ TEXTURES = {
     "tile_cells",
     "tile_edges",
 }
+
+
+def graph_with(count):
+    return Graph([f"input {number}" for number in range(count)])
+
+
+def on_cpu(outputs, rows):
+    """The evaluator under test, given a row for each input in turn."""
+    return evaluator.evaluate(outputs, dict(zip(outputs[0].graph.input_nodes, rows, strict=False)))

@@ -12,6 +12,7 @@ from evoloom.evo_core.kinds.art import tree_variation
 from evoloom.evo_core.kinds.art.info import SYMBOLS, ArtStyle
 from evoloom.evo_core.kinds.art.kind import KIND, Art
 from evoloom.evo_core.kinds.art.tree import ARITY, checked
+from evoloom.evo_core.kinds.registry import steering_for
 from evoloom.evo_core.rendering.pictures import thumbnails
 from evoloom.evo_core.steering import Steering
 
@@ -29,7 +30,10 @@ def rms(a, b):
 
 @given(seeds, function_sets)
 def test_trees_stay_whole_and_use_only_enabled_functions(seed, functions):
-    rng, steering = np.random.default_rng(seed), Steering(functions=functions, variation=1.0)
+    rng, steering = (
+        np.random.default_rng(seed),
+        steering_for("art", functions=functions, variation=1.0),
+    )
     first, second = KIND.random(rng, steering), KIND.random(rng, steering)
     child = KIND.mutate(KIND.cross(first, second, rng, steering), rng, steering)
     for genome in (first, second, child):
@@ -39,7 +43,7 @@ def test_trees_stay_whole_and_use_only_enabled_functions(seed, functions):
 
 @given(seeds)
 def test_node_mutation_keeps_the_shape(seed):
-    rng, steering = np.random.default_rng(seed), Steering(mutation_type="nodes")
+    rng, steering = np.random.default_rng(seed), steering_for("art", mutation_type="nodes")
     parent = KIND.random(rng, steering)
     child = KIND.mutate(parent, rng, steering)
     assert [ARITY.get(token, 0) for token in child.tree] == [ARITY.get(t, 0) for t in parent.tree]
@@ -55,7 +59,7 @@ def test_mutation_rate_is_the_chance_that_a_child_mutates():
     parents = [parse_formula("sin(5*x) + sin(4*y)*x"), parse_formula("sin(9*x*y) * (x + y)")]
 
     def with_new_functions(rate):
-        steering = Steering(mutation_rate=rate, functions={"min", "tanh"})
+        steering = steering_for("art", mutation_rate=rate, functions={"min", "tanh"})
         children = breed(parents, 30, np.random.default_rng(0), steering)
         return sum(bool({"min", "tanh"} & set(child.tree)) for child in children)
 

@@ -9,11 +9,11 @@ import pytest
 import reference
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reference import graph_with, on_cpu
 
 from evoloom.evo_core import parse_formula, random_genome, render
 from evoloom.evo_core.color.srgb import decode_srgb, look_up, to_display
 from evoloom.evo_core.field.cpu.tape import compile_tape
-from evoloom.evo_core.field.evaluator import evaluate
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.operations import OPERATIONS
 from evoloom.evo_core.field.sampling import Frame, sample_picture, sample_planes
@@ -37,11 +37,11 @@ def test_operation_matches_reference(operation):
     special = itertools.product([0, 1, -1, 2, -2, 3, -3, 0.5, -2.5, 1e-3], repeat=operation.arity)
     random = np.random.default_rng(0).uniform(-8, 8, (operation.arity, 5000))
     points = np.hstack([np.array(list(special)).T, random]).astype(np.float32)
-    graph = Graph(operation.arity)
+    graph = graph_with(operation.arity)
     outputs = [graph.apply(operation.name, *graph.inputs)]
     # Which side of a jump 3 mod 0.001 lies on depends on the precision, and Blender's is float32.
     precision = np.float32 if operation.name == "mod" else np.float64
-    found, expected = evaluate(outputs, points), reference.evaluate(outputs, points, precision)
+    found, expected = on_cpu(outputs, points), reference.evaluate(outputs, points, precision)
     if operation.name == "tan":  # Near a pole, one rounding of the angle is a large error.
         found, expected = np.arctan(found), np.arctan(expected)
     tolerance = 4e-6 if operation.name in ("pow", "multiply_add") else 1e-6
@@ -62,29 +62,29 @@ def test_a_cpu_without_wide_vectors_gets_the_same_values():
 
 
 def test_ramp_interpolates_and_steps():
-    (position,) = Graph(1).inputs
+    (position,) = graph_with(1).inputs
     points = np.linspace(-0.5, 1.5, 333, dtype=np.float32)[None]
     for palette in (PALETTE, PALETTE[:1]):
         outputs = look_up(palette, position)
         expected = reference.evaluate(outputs, points)
-        np.testing.assert_allclose(evaluate(outputs, points), expected, atol=1e-6)
+        np.testing.assert_allclose(on_cpu(outputs, points), expected, atol=1e-6)
     step = look_up(((0.5, 0, 0, 0), (0.5, 1, 1, 1)), position)
-    assert evaluate(step, np.array([[0.499, 0.501]], np.float32))[0].tolist() == [0, 1]
+    assert on_cpu(step, np.array([[0.499, 0.501]], np.float32))[0].tolist() == [0, 1]
 
 
 def test_display_curve_is_srgb():
-    (linear,) = Graph(1).inputs
+    (linear,) = graph_with(1).inputs
     points = np.array([[-1, 0, 0.001, 0.0031308, 0.01, 0.18, 0.5, 1, 7]], np.float32)
-    shown = evaluate([to_display(linear)], points)[0]
+    shown = on_cpu([to_display(linear)], points)[0]
     expected = [0, 0, 0.01292, 0.04045, 0.099853, 0.461356, 0.735357, 1, 1]
     np.testing.assert_allclose(shown, expected, atol=2e-6)
     np.testing.assert_allclose(decode_srgb(shown), points[0].clip(0, 1), atol=2e-6)
 
 
 def test_sine_stays_bounded_for_any_argument():
-    (x,) = Graph(1).inputs
+    (x,) = graph_with(1).inputs
     points = np.geomspace(1, 3e38, 20_000, dtype=np.float32)[None]
-    assert np.abs(evaluate([x.apply("sin"), x.apply("cos")], points)).max() <= 1.000001
+    assert np.abs(on_cpu([x.apply("sin"), x.apply("cos")], points)).max() <= 1.000001
 
 
 @settings(max_examples=150)
@@ -111,7 +111,7 @@ def test_random_graphs_agree_on_grids_and_points(seed, width, height, channels):
     outputs = [values[-1], *(values[rng.integers(len(values))] for _ in range(channels - 1))]
     frame = Frame(width, height, -1, 1, -1, 1)
     points = np.reshape(np.meshgrid(*frame.axes()), (2, -1))
-    on_points = evaluate(outputs, points)
+    on_points = on_cpu(outputs, points)
     np.testing.assert_array_equal(
         finish(sample_planes(outputs, frame, 1, 2)).reshape(channels, -1), on_points
     )
@@ -148,7 +148,7 @@ def test_overflow_becomes_zero():
     x, _ = Graph().inputs
     huge = x * 1e30 * 1e30
     for value in (huge, huge - huge):
-        assert not evaluate([value], np.ones((2, 40), np.float32)).any()
+        assert not on_cpu([value], np.ones((2, 40), np.float32)).any()
 
 
 def test_shorter_side_spans_two_units_with_y_up():

@@ -16,7 +16,7 @@ from evoloom.evo_core.evolution.search import Search
 from evoloom.evo_core.evolution.starters import starters
 from evoloom.evo_core.formats import genome_file
 from evoloom.evo_core.jobs import finish
-from evoloom.evo_core.kinds.registry import KINDS, get_kind
+from evoloom.evo_core.kinds.registry import KINDS, get_kind, steering_for
 from evoloom.evo_core.steering import Steering
 
 MATERIAL = get_kind("material")
@@ -25,7 +25,7 @@ BLACK = np.zeros(3, np.float32)
 
 def evolved(kind, objective, generations, start=None, seed=0, threads=None, **steering):
     start = starters(kind, 6, Steering()) if start is None else start
-    search = Search(kind, objective, start, Steering(**steering), seed, 6)
+    search = Search(kind, objective, start, steering_for(kind, **steering), seed, 6)
     finish(search.run(generations, threads))
     return search
 

@@ -15,6 +15,7 @@ import pytest
 from helpers import ROOT, snapshot
 
 from evoloom import cli
+from evoloom.cli import host
 from evoloom.evo_core.catalog.output import Output
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.steering import Steering
@@ -114,18 +115,18 @@ def test_worker_processes_write_the_same_bytes(kind, dies, tmp_path, monkeypatch
                 self._process.kill()
         ask(self, **request)
 
-    def crew(batch, tasks, count):
-        for done in process_pool.on_every_core(batch, tasks, count, threads=2):
+    def shared_out(batch, tasks, count):
+        for done in process_pool.on_every_core(batch, tasks, count, host=host, threads=2):
             if count > 1 and done > 1 / count:  # Leave the worker something to do.
                 wait_for(lambda: asked)
             yield done
 
     def alone(batch, tasks, count):
-        return process_pool.on_every_core(batch, tasks, count, threads=1)
+        return process_pool.on_every_core(batch, tasks, count, host=host, threads=1)
 
     monkeypatch.setattr(process_pool, "_START_SECONDS", 1e-6)
     monkeypatch.setattr(worker.Worker, "ask", counting)
-    for name, chosen in (("alone", alone), ("shared", crew)):
+    for name, chosen in (("alone", alone), ("shared", shared_out)):
         assert finish(run_batch(batch, tmp_path / name, 4, (chosen, alone))) == 4
     assert asked and snapshot(tmp_path / "shared") == snapshot(tmp_path / "alone")
     assert workers_of(psutil.Process()) <= others
@@ -187,6 +188,6 @@ def test_a_missing_scheduler_or_dask_is_named(tmp_path, capsys, monkeypatch):
     assert "no Dask scheduler answers" in capsys.readouterr().err
     assert cli.main([*command, " "]) == 2
     monkeypatch.setitem(sys.modules, "distributed", None)
-    monkeypatch.delitem(sys.modules, cluster.__name__)
+    monkeypatch.delitem(sys.modules, dask_pool.__name__)
     assert cli.main([*command, "tcp://127.0.0.1:1"]) == 2
     assert "[dask] extra" in capsys.readouterr().err and not any(Path(tmp_path).iterdir())

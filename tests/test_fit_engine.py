@@ -16,19 +16,12 @@ from evoloom.evo_core import InputError, fit, load, render, render_maps, to_svg
 from evoloom.evo_core.formats import genome_file
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.kinds.registry import get_kind
-from evoloom.evo_core.kinds.shapes import (
-    canvas,
-    drawing,
-    evolution,
-    islands,
-    search,
-    target,
-    warming,
-)
+from evoloom.evo_core.kinds.shapes import canvas, drawing, evolution, islands, search, target
 from evoloom.evo_core.kinds.shapes.genome import Shape, Shapes
 from evoloom.evo_core.kinds.shapes.layers import layers_of
 from evoloom.evo_core.kinds.shapes.options import FORMS, FitOptions
 from evoloom.evo_core.kinds.shapes.outlines import DEPTH, GAIN
+from evoloom.pipeline import warm_up
 
 PHOTO = landscape()
 SAMPLES = Path(__file__).parent / "samples" / "format-1"
@@ -335,8 +328,8 @@ def test_the_svg_describes_the_same_shapes():
     assert rmse(drawn, picture(EVERY_FORM)) < 1
 
 
-def test_warming_up_compiles_everything_that_is_used():
-    warming.warm_up()
+def test_warming_up_compiles_everything_that_is_used(tmp_path):
+    warm_up.main(str(tmp_path / "grid"), str(tmp_path / "all"))
     kernels = [canvas.compose, canvas.squared_errors, search.grow, search.revise]
     kernels += [drawing._draw, drawing._find_bounds, target._add_strip]
     finish(layers_of(quick(PHOTO[::2, ::2, 0], alpha=None, shape_cost=1, top_bias=1, detail=1)))

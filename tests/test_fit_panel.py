@@ -12,7 +12,7 @@ from helpers import cycles_picture, only_a_plane, ops, read_image, refusal, reop
 import evoloom
 from evoloom.blender_data.materials import image_photos
 from evoloom.blender_data.meshes import mesh_data
-from evoloom.blender_data.state import fit_preview, fits
+from evoloom.blender_data.state import fit_preview, fits, icons, updates
 from evoloom.evo_core import fit, load, save
 from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.jobs import finish
@@ -178,7 +178,7 @@ def test_disabling_the_add_on_ends_the_fit_and_keeps_it(settings):
     evoloom.unregister()
     try:
         assert background.running is None and not bpy.app.timers.is_registered(background.tick)
-        assert fit_preview._icons is None
+        assert fit_preview.shown == fit_preview.NOTHING and not icons.has(fit_preview.ICON)
     finally:
         evoloom.register()
     assert stored().shapes
@@ -186,21 +186,21 @@ def test_disabling_the_add_on_ends_the_fit_and_keeps_it(settings):
 
 def test_the_preview_shows_the_stored_fit_or_why_not(settings):
     fits.store(bpy.context.scene, EVERY_FORM)
-    fit_preview.icon(settings)
-    assert bpy.app.timers.is_registered(fit_preview._tick)
-    while fit_preview._tick():
+    updates.request_fit(settings)
+    assert bpy.app.timers.is_registered(updates.tick)
+    while updates.tick():
         pass
-    shown = np.reshape(fit_preview._icons["fit"].image_pixels_float[:], (341, 512, 4))[::-1]
+    shown = np.reshape(icons._previews["fit"].image_pixels_float[:], (341, 512, 4))[::-1]
     assert rmse(shown, picture(EVERY_FORM, 512)) < 0.5
     settings.genome, settings.key = '{"format": 9, "kind": "shapes"}', "newer"
-    fit_preview._tick()
+    updates.tick()
     assert "newer Evoloom" in fit_preview.shown.problem
 
 
 def test_a_translucent_preview_is_premultiplied_once(settings):
     veil = replace(EVERY_FORM, background=(255, 255, 255, 128), shapes=())
     finish(fit_preview.draw(veil, fit_preview.LIVE))
-    shown = np.array(fit_preview._icons["fit"].image_pixels_float[:])
+    shown = np.array(icons._previews["fit"].image_pixels_float[:])
     assert np.allclose(shown, 128 / 255, atol=1 / 255)
 
 

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from helpers import active_genome, grid, grid_genomes, ops, pick, refusal, reopen
 
-from evoloom.blender_data.state import lineages, ramp, thumbnails
+from evoloom.blender_data.state import icons, lineages, ramp, thumbnails
 from evoloom.evo_core import parse_formula, render
 from evoloom.evo_core.evolution.starters import starters
 from evoloom.evo_core.rendering.pictures import to_bytes
@@ -183,10 +183,10 @@ def test_each_scene_keeps_its_own_grid_through_saving(scene, tmp_path):
 def test_previews_hold_the_picture_and_stay_bounded(scene):
     for seed in range(15):
         ops.randomize(seed=seed)
-        thumbnails.render(scene, map(thumbnails.Wish, grid().cells.keys()))
-    assert len(thumbnails._icons) == 200
+        thumbnails.render(scene, map(thumbnails.Thumbnail, grid().cells.keys()))
+    assert len(icons._previews) == 200
     stored = np.array(
-        thumbnails._icons[str(thumbnails.Wish(grid().active_key))].image_pixels[:], np.int32
+        icons._previews[str(thumbnails.Thumbnail(grid().active_key))].image_pixels[:], np.int32
     )
     expected = to_bytes(render(active_genome(), 256))[::-1]
     np.testing.assert_array_equal(stored.view(np.uint8), expected.ravel())

@@ -81,10 +81,10 @@ def test_two_machines_with_one_home_share_a_marker_only_if_their_cpus_agree(
     monkeypatch.setattr(cache, "_CPU_INFO", description := tmp_path / "cpuinfo")
     description.write_text(first)
     folder().mkdir()
-    warming.marker().touch()
+    (cache.kernel_folder() / "ready").touch()
     description.write_text(second)
     folder()
-    assert warming.marker().exists() == is_shared
+    assert (cache.kernel_folder() / "ready").exists() == is_shared
 
 
 def test_a_change_to_any_file_with_kernels_is_noticed():

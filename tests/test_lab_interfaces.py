@@ -139,7 +139,7 @@ def test_steps_undo_and_reopening_continue_the_command_lines_run(scene, folder):
     ops.lab_run()
     ops.lab_step()
     ops.lab_step()
-    assert list(figures.shown["lab"].icons) == ["scores", "genes", "genomes", "maze"]
+    assert list(figures.shown["lab"].icon_names) == ["scores", "genes", "genomes", "maze"]
     assert figures.shown["lab"].caption.startswith("Year 12:")
     bpy.ops.ed.undo()
     assert reopen(folder).evoloom.lab.year == 11

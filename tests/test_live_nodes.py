@@ -5,6 +5,7 @@ import numpy as np
 import oracles
 import pytest
 from helpers import cycles_picture, only_a_plane, ops, pick, refusal, top_view
+from reference import graph_with, on_cpu
 
 from evoloom.blender_data import nodes
 from evoloom.blender_data.nodes import compiler, pattern_groups
@@ -12,8 +13,7 @@ from evoloom.blender_data.state import grid
 from evoloom.evo_core import parse_formula, random_genome
 from evoloom.evo_core.color.srgb import look_up
 from evoloom.evo_core.evolution.breeding import breed, draw
-from evoloom.evo_core.field.evaluator import evaluate
-from evoloom.evo_core.field.graph import Graph, Value
+from evoloom.evo_core.field.graph import Value
 from evoloom.evo_core.field.operations import OPERATIONS
 from evoloom.evo_core.field.schedule import schedule
 from evoloom.evo_core.kinds.art.info import SYMBOLS, ArtStyle
@@ -26,14 +26,14 @@ MARBLE, BRICKS = 3, 1
 
 def expected_values(plan, points):
     knobs = [np.full(points.shape[1], knob.default) for knob in plan.graph.knobs.values()]
-    return evaluate([Value(plan.graph, each) for each in plan.outputs], np.vstack([points, *knobs]))
+    return on_cpu([Value(plan.graph, each) for each in plan.outputs], np.vstack([points, *knobs]))
 
 
 @pytest.mark.parametrize("operation", [op for op in OPERATIONS if op.node], ids=lambda op: op.name)
 def test_an_operation_equals_its_node(scene, operation):
     if bpy.app.version < operation.node.since:
         pytest.skip("this Blender's node gives other values, and is never used")
-    graph = Graph(operation.arity)
+    graph = graph_with(operation.arity)
     points = np.random.default_rng(0).uniform(-3, 3, (operation.arity, 1024)).astype(np.float32)
     points[:, :300] = points[:, :300].round() + 0.0
     if operation.name == "noise" or operation.name.startswith("voronoi"):

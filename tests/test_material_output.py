@@ -35,7 +35,7 @@ SCI_FI = 4
 
 def write_sheet(folder, preset, channels, relief=1.0):
     sheet = pbr.Sheet(lambda pixel: channels, Frame.centered(64, 64), relief, False)
-    files = Output((64, 64), preset=preset).textures(pbr.MAP_NAMES, folder, "a")
+    files = Output((64, 64), preset=preset).textures(pbr.MAP_NAMES, (64, 64), folder, "a")
     finish(exports.write_maps(pbr.strips(sheet, 1, 1), files, (64, 64), {}))
 
 

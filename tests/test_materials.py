@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reference import graph_with, on_cpu
 
 from evoloom.evo_core import InputError, mutate, parse_formula, random_genome, render, render_maps
 from evoloom.evo_core.catalog.kinds import VIEWS
@@ -12,7 +13,6 @@ from evoloom.evo_core.color import palettes
 from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.evolution.breeding import breed, draw
 from evoloom.evo_core.evolution.starters import starters
-from evoloom.evo_core.field.evaluator import evaluate
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.sampling import Frame
 from evoloom.evo_core.formats import genome_file
@@ -52,7 +52,7 @@ def wild(name, rng):
 
 
 def channel_values(channels, points):
-    return evaluate([*channels.color, *channels[1:]], points)
+    return on_cpu([*channels.color, *channels[1:]], points)
 
 
 @pytest.mark.parametrize("name", PRODUCTIONS)
@@ -241,7 +241,7 @@ def test_variation_sets_how_different_children_look():
 def test_the_solid_domain_looks_like_the_tile_on_every_face(family):
     for genome in starters("material", 4, Steering(family=family)):
         tile = channel_values(genome.channels(Place(*Graph().inputs)), POINTS)
-        inputs = Graph(6).inputs
+        inputs = graph_with(6).inputs
         solid = genome.solid_channels(inputs[:3], inputs[3:])
         for axis in range(3):
             position = np.insert(POINTS * 3, axis, 0.37, axis=0)

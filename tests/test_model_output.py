@@ -28,12 +28,13 @@ from helpers import (
 from evoloom import cli
 from evoloom.blender_data.state import controls, editing
 from evoloom.evo_core import load, random_genome, render, render_maps, save
+from evoloom.evo_core.catalog.kinds import Product
 from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.kinds.networks.neat import Neat
 from evoloom.evo_core.kinds.registry import KINDS
 from evoloom.pipeline.files import bundled
 
-MODEL_KINDS = [name for name, info in KINDS.items() if info.has_model]
+MODEL_KINDS = [name for name, info in KINDS.items() if info.product is Product.OBJECT]
 VALIDATOR = ROOT / "build" / "node_modules" / "gltf-validator"
 
 

@@ -175,7 +175,7 @@ def test_the_mesh_checks_can_fail():
 
 
 def outline(ship):
-    return silhouette(building.sketch(ship, skins.finishes(ship.livery), False), CAMERA, 64)
+    return silhouette(building.sketch(ship, skins.materials(ship.livery), False), CAMERA, 64)
 
 
 def change(a, b):
@@ -204,7 +204,7 @@ def test_a_ship_is_symmetric_unless_asked_and_its_engines_are_aft():
     for each in (ship, replace(ship, fittings=lopsided)):
         model = SHIP.model(each, Detail())
         means.append(abs(model.points[:, 0].mean()) / ship.hull.meters)
-        engines = [finish.name for finish in model.finishes].index("Engines")
+        engines = [finish.name for finish in model.materials].index("Engines")
         glowing = model.corners.reshape(-1, 4)[model.slots == engines]
         assert model.points[glowing, 1].mean() > 0.3 * ship.hull.meters
     assert means[0] < 1e-5 < 1e-3 < means[1]
@@ -225,7 +225,7 @@ def test_any_pattern_colors_and_displaces_a_hull(kind):
     texture = whole_maps(SHIP, ship, model, 1024)["basecolor"]
     corners = model.points[model.corners.reshape(-1, 4)] / ship.hull.meters
     normals = model.normals.reshape(-1, 4, 3).mean(axis=1)
-    bare = (model.paints == 0) & (np.abs(normals).max(axis=1) > 0.9)
+    bare = (model.slots == 0) & (np.abs(normals).max(axis=1) > 0.9)
     bare &= np.ptp(model.uvs.reshape(-1, 4, 2), axis=1).min(axis=1) > 0.004
     u, v = model.uvs.reshape(-1, 4, 2)[bare][:, [0, 2]].mean(axis=1).T
     seen = texture[((1 - v) * 1024).astype(int), (u * 1024).astype(int)]

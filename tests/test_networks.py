@@ -9,9 +9,9 @@ import reference
 from helpers import ROOT, correlation, read_image
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reference import graph_with, on_cpu
 
 from evoloom.evo_core import InputError, load, mate, mutate, random_genome, render
-from evoloom.evo_core.field.evaluator import evaluate
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.formats import genome_file
 from evoloom.evo_core.jobs import finish
@@ -21,6 +21,7 @@ from evoloom.evo_core.kinds.networks import layered_variation, neat, neat_variat
 from evoloom.evo_core.kinds.networks.layered import Layered
 from evoloom.evo_core.kinds.networks.neat import Neat
 from evoloom.evo_core.kinds.networks.options import ACTIVATIONS
+from evoloom.evo_core.kinds.registry import steering_for
 from evoloom.evo_core.steering import Steering
 
 POINTS = np.random.default_rng(0).uniform(-1, 1, (3, 333)).astype(np.float32)
@@ -28,7 +29,7 @@ PICBREEDER = ROOT.parent / "shared" / "picbreeder"
 
 
 def outputs(network, latent=(0.0,) * 8):
-    return evaluate(network.lower(*Graph(3).inputs, latent), POINTS)
+    return on_cpu(network.lower(*graph_with(3).inputs, latent), POINTS)
 
 
 def quick(genome):
@@ -46,7 +47,7 @@ def test_layers_match_plain_matrices_and_their_neat_form(depth, width):
     expected = 2 / (1 + np.exp(-sums.T)) - 1
     np.testing.assert_allclose(outputs(network, latent), expected, atol=1e-3)
     np.testing.assert_allclose(outputs(network.as_neat(), latent), expected, atol=2e-4)
-    lowered = network.lower(*Graph(3).inputs, latent)
+    lowered = network.lower(*graph_with(3).inputs, latent)
     np.testing.assert_allclose(reference.evaluate(lowered, POINTS), expected, atol=1e-5)
 
 
@@ -88,7 +89,9 @@ def test_children_resemble_a_parent_far_more_than_with_mixed_weights():
 @given(st.integers(0, 2**32))
 def test_long_breeding_keeps_networks_sound_and_small(seed):
     rng = np.random.default_rng(seed)
-    steering = Steering(variation=1, activations={"sin", "abs"}, depth=2, width=int(seed % 9) + 1)
+    steering = steering_for(
+        "cppn", variation=1, activations={"sin", "abs"}, depth=2, width=int(seed % 9) + 1
+    )
     pool = [KIND.random(rng, steering) for _ in range(4)]
     for _ in range(40):
         a, b = rng.integers(4, size=2)
@@ -103,8 +106,8 @@ def test_long_breeding_keeps_networks_sound_and_small(seed):
 
 
 def test_each_structural_mutation_does_what_it_says():
-    rng, steering = np.random.default_rng(1), Steering(activations={"relu"})
-    old = neat_variation.random(rng, Steering(activations={"sin"}))
+    rng, steering = np.random.default_rng(1), steering_for("cppn", activations={"relu"})
+    old = neat_variation.random(rng, steering_for("cppn", activations={"sin"}))
     grown = neat_variation.add_neuron(old, rng, steering)
     assert (len(grown.neurons), len(grown.links)) == (len(old.neurons) + 1, len(old.links) + 2)
     assert len(neat_variation.add_link(old, rng, steering).links) == len(old.links) + 1
@@ -120,7 +123,9 @@ def test_the_same_innovation_has_the_same_marking_in_another_file():
     ancestor = random_genome("cppn", 1, family="neat")
     copies = [genome_file.loads(genome_file.dumps(ancestor)).network.wiring for _ in range(2)]
     a, b = (
-        neat_variation.add_neuron(each, np.random.default_rng(5), Steering(activations={name}))
+        neat_variation.add_neuron(
+            each, np.random.default_rng(5), steering_for("cppn", activations={name})
+        )
         for each, name in zip(copies, ("abs", "cos"), strict=True)
     )
     child = neat_variation.cross(a, b, np.random.default_rng(0), 1.0)
@@ -254,7 +259,7 @@ def test_published_genomes_match_their_references_and_breed(name):
     genome = load(PICBREEDER / f"{name}.zip")
     x, down = np.meshgrid(*[np.linspace(-1, 1, 256, dtype=np.float32)] * 2)
     colors = genome.colors(genome.values(*Graph().inputs))
-    picture = evaluate(colors, np.array([x.ravel(), -down.ravel()])).T.reshape(256, 256, 3)
+    picture = on_cpu(colors, np.array([x.ravel(), -down.ravel()])).T.reshape(256, 256, 3)
     assert np.abs(picture - read_image(PICBREEDER / f"{name}.png")[..., :3]).mean() < 1 / 255
     for child in (mutate(genome, 0, variation=0.3), mate(genome, genome, 0, variation=0.3)):
         assert correlation(quick(child), quick(genome)) > 0.5

@@ -12,7 +12,7 @@ from helpers import active_genome, ops, reopen
 
 import evoloom
 from evoloom.blender_data.actions import applying, baking, displacing, models
-from evoloom.blender_data.state import editing, lineages, thumbnails
+from evoloom.blender_data.state import editing, icons, lineages, thumbnails, updates
 from evoloom.evo_core import InputError, render
 from evoloom.evo_core.catalog.output import Detail, Output
 from evoloom.evo_core.formats import genome_file
@@ -139,7 +139,8 @@ class Artist:
 
 
 def check_grid(scene):
-    lineage = editing.current(scene)
+    editing.sync(scene)
+    lineage = scene.evoloom.lineage
     assert len(lineage.grids) <= lineages.MAX_GRIDS
     key = lineage.grid.active_key
     genome = lineages.genome(lineage, key)
@@ -151,9 +152,7 @@ def check_grid(scene):
     picture = render(genome, 8, view=wish.view, turn=wish.turn)
     picture[..., :3] *= picture[..., 3:]
     expected = to_bytes(picture)[::-1]
-    assert (
-        list(thumbnails._icons[str(wish)].image_pixels) == expected.view("int32").ravel().tolist()
-    )
+    assert list(icons._previews[str(wish)].image_pixels) == expected.view("int32").ravel().tolist()
 
 
 def test_a_thousand_operators_among_undo_reopening_and_deleting(scene, tmp_path):
@@ -264,10 +263,10 @@ def test_enabling_and_disabling_twenty_times_leaves_nothing_behind(scene):
     ops.mutate(seed=1)
     genome, enabled = active_genome(), traces()
     for _ in range(20):
-        thumbnails.wake()
+        updates.request_sync(bpy.context.scene.evoloom)
         evoloom.unregister()
         try:
-            assert not traces()[1] and not bpy.app.timers.is_registered(thumbnails._tick)
+            assert not traces()[1] and not bpy.app.timers.is_registered(updates.tick)
         finally:
             evoloom.register()
     assert traces() == enabled and active_genome() == genome

@@ -16,6 +16,7 @@ from helpers import ops, pick, read_image, refusal, reopen, snapshot
 
 from evoloom import cli
 from evoloom.blender_data import fingerprints
+from evoloom.cli import host
 from evoloom.evo_core import InputError, random_genome, save
 from evoloom.evo_core.catalog.output import Output
 from evoloom.evo_core.jobs import finish
@@ -206,7 +207,7 @@ def test_a_project_baked_to_a_relative_folder_can_move(scene, folder, tiles):
 
 
 def alone(batch, tasks, count):
-    return process_pool.on_every_core(batch, tasks, count, threads=1)
+    return process_pool.on_every_core(batch, tasks, count, host=host, threads=1)
 
 
 def batch_job(seed, path, **options):

@@ -8,9 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from reference import on_cpu
 
 from evoloom.evo_core import build_model, load, render, render_maps
-from evoloom.evo_core.field.evaluator import evaluate
+from evoloom.evo_core.catalog.kinds import Product
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.kinds.registry import KINDS, get_kind
 from evoloom.evo_core.rendering.projection import project
@@ -31,7 +32,7 @@ def on_a_ball(genome, projection):
     normals = np.array([np.cos(angle), np.sin(angle), np.zeros(256)]) * np.sqrt(1 - z * z)
     normals[2] = z
     color, *others = project(genome, projection)
-    values = evaluate([*color, *others], np.vstack([normals, normals]).astype(np.float32))
+    values = on_cpu([*color, *others], np.vstack([normals, normals]).astype(np.float32))
     return dict(zip(CHANNELS, values, strict=True))
 
 
@@ -42,7 +43,7 @@ def maps_of(genome):
         found |= {"tile": render_maps(genome, SIDE, samples=1), "box": on_a_ball(genome, "BOX")}
         if KINDS[genome.kind].has_solid:
             found["solid"] = on_a_ball(genome, "SOLID")
-        if KINDS[genome.kind].has_model:
+        if KINDS[genome.kind].product is Product.OBJECT:
             kind = get_kind(genome.kind)
             (strip,) = kind.model_maps(genome, build_model(genome), (48, 48), None)
             maps = finish(strip)

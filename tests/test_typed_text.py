@@ -9,18 +9,18 @@ import reference
 from helpers import active_genome, ops, refusal
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reference import on_cpu
 
 from evoloom.evo_core import InputError, parse_formula, random_genome, render, to_formula
 from evoloom.evo_core.color import palettes
-from evoloom.evo_core.field.evaluator import evaluate
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.schedule import schedule
 from evoloom.evo_core.formats import color_codes, genome_file
 from evoloom.evo_core.kinds.art.info import SYMBOLS
 from evoloom.evo_core.kinds.art.kind import KIND, Art
 from evoloom.evo_core.kinds.art.tree import FORMULA_FUNCTIONS, checked, lower
+from evoloom.evo_core.kinds.registry import steering_for
 from evoloom.evo_core.kinds.ship.kind import with_skin
-from evoloom.evo_core.steering import Steering
 
 EVERY_FUNCTION = (
     "mix(exp(x) log(r), tan(y) sign(x), smoothstep(-0.5, 0.7, y))"
@@ -167,7 +167,7 @@ def lowered(text):
     ],
 )  # fmt: skip
 def test_a_function_means_what_it_does_in_glsl(text, value):
-    found = evaluate(lowered(text), np.array([[2], [-0.5]], np.float32))
+    found = on_cpu(lowered(text), np.array([[2], [-0.5]], np.float32))
     assert found.item() == pytest.approx(value, abs=1e-5)
 
 
@@ -178,7 +178,7 @@ def test_every_function_is_the_same_in_the_picture_the_reference_and_live_nodes(
     assert (np.abs(picture - reference.art_picture(genome.tree, 40)) < 1e-4).mean() > 0.97
     outputs = lowered(EVERY_FUNCTION)
     points = np.random.default_rng(0).uniform(-1, 1, (2, 1024)).astype(np.float32)
-    plan, expected = schedule(outputs), evaluate(outputs, points)
+    plan, expected = schedule(outputs), on_cpu(outputs, points)
     for found in (oracles.geometry_nodes(plan, points), oracles.cycles(plan, points, lift=64.0)):
         np.testing.assert_allclose(found, expected, atol=1e-3)
 
@@ -191,7 +191,9 @@ def test_a_copied_formula_reads_as_it_was_typed():
 @given(st.integers(0, 2**32), st.sampled_from(["nodes", "subtrees"]))
 def test_typed_functions_breed(seed, mutation_type):
     rng, typed = np.random.default_rng(seed), parse_formula(EVERY_FUNCTION)
-    steering = Steering(functions=frozenset(SYMBOLS), variation=1.0, mutation_type=mutation_type)
+    steering = steering_for(
+        "art", functions=frozenset(SYMBOLS), variation=1.0, mutation_type=mutation_type
+    )
     child = KIND.cross(typed, KIND.mutate(typed, rng, steering), rng, steering)
     assert checked(child.tree) == child.tree
     assert parse_formula(to_formula(child)) == child
@@ -200,7 +202,11 @@ def test_typed_functions_breed(seed, mutation_type):
 
 def test_seeded_art_and_its_children_keep_their_text():
     """The digest is the one that 1.0.0 gives."""
-    rng, steering, texts = np.random.default_rng(0), Steering(functions=frozenset(SYMBOLS)), []
+    rng, steering, texts = (
+        np.random.default_rng(0),
+        steering_for("art", functions=frozenset(SYMBOLS)),
+        [],
+    )
     parent = parse_formula("cos(x) + gaussian(x * y)")
     for _ in range(30):
         # Without the gain of a random picture, whose last digit may depend on the CPU.

@@ -133,7 +133,7 @@ def test_controls_show_and_take_colors_in_the_working_space(material_scene):
         setattr(controls, name, TO_ACESCG @ BROWN)
         np.testing.assert_allclose(read(active_genome()), BROWN, atol=1e-3)
     use("Linear Rec.709")
-    editing.current(material_scene)
+    editing.sync(material_scene)
     np.testing.assert_allclose(panel.ship.accent, BROWN, atol=1e-3)
 
 

@@ -21,12 +21,14 @@ def start() -> None:
     """If that is still needed. Should it fail, numba compiles on first use instead."""
     global _process, _has_tried
     if not _has_tried and not bpy.app.background and not _marker(_ALL).exists():
-        module = f"{preferences.ADDON}.pipeline.warm_up"
         with suppress(OSError):
-            _process = launch.start(
-                module, str(_marker(_GRID)), str(_marker(_ALL)), stdin=subprocess.DEVNULL
-            )
+            _process = _launch()
     _has_tried = True
+
+
+def _launch() -> subprocess.Popen[bytes]:
+    module, markers = f"{preferences.ADDON}.pipeline.warm_up", map(_marker, (_GRID, _ALL))
+    return launch.start(module, *map(str, markers), stdin=subprocess.DEVNULL)
 
 
 def is_running() -> bool:

@@ -91,9 +91,9 @@ def test_the_zip_holds_neither_tests_nor_dask(archive):
 def test_it_breeds_with_the_kernels_that_another_process_compiled(blender):
     blender("""
 enable()
-from bl_ext.user_default.evoloom.blender_data import first_run
-from bl_ext.user_default.evoloom.evo_core import cache
-assert first_run.start().wait() == 0 and warming.marker().exists()
+from bl_ext.user_default.evoloom.blender_data.state import first_run
+from bl_ext.user_default.evoloom.evo_core.support import cache
+assert first_run._launch().wait() == 0 and first_run._marker(first_run._ALL).exists()
 compiled = {path: path.stat().st_mtime_ns for path in cache.home().rglob("*.nbc")}
 assert compiled and cache.home().is_relative_to(os.environ["BLENDER_USER_RESOURCES"])
 bpy.ops.evoloom.select(index=0)

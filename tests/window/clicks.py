@@ -47,14 +47,17 @@ def scenario():
     yield from settle(20)
     started = time.monotonic()
     yield from open_tab()
-    assert module("blender_data.first_run").is_compiling()
+    first_run = module("blender_data.state.first_run")
+    assert first_run.is_running() and not first_run.is_ready()
     screenshot("preparing")
-    yield from until(lambda: len(module("blender_data.previews")._cached) >= 15, "the first grid")
+    yield from until(
+        lambda: len(module("blender_data.state.icons")._droppable) >= 15, "the first grid"
+    )
     print(f"First grid ever: {time.monotonic() - started:.1f} s")
     yield from settle()
     screenshot("first_grid")
 
-    module("blender_data.grid").load(window().scene, flat_genomes())
+    module("blender_data.state.grid").load(window().scene, flat_genomes())
     run(bpy.ops.ed.undo_push)
     yield from settle()
     cells, plain = find_cells(), screenshot()

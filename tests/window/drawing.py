@@ -37,13 +37,15 @@ def scenario():
 
     yield from open_tab()
     yield from until(lambda: window().scene.evoloom.lineage, "the first grid")
-    yield from until(lambda: not module("blender_data.first_run").is_running(), "compiling", 200)
+    yield from until(
+        lambda: not module("blender_data.state.first_run").is_running(), "compiling", 200
+    )
     settings = window().scene.evoloom
     settings.fit.photo = bpy.data.images.new("Photo", 8, 8)
     settings.evolve.objective, settings.evolve.generations = "explore", 1
     for operator in (ops.fit, ops.evolve, ops.lab_step):
         run(operator)
-    for settings.kind in module("evo_core.kinds").KINDS:
+    for settings.kind in module("evo_core.kinds.registry").KINDS:
         run(ops.mutate)
         main_area().tag_redraw()
         yield from settle()

@@ -44,7 +44,7 @@ def screenshot(name=None):
         ..., 2::-1
     ]
     if name:
-        files = module("blender_data.image_files")
+        files = module("pipeline.files.image_files")
         job = files.write_picture(FOLDER / f"{name}.png", pixels / np.float32(255), {})
         module("evo_core.jobs").finish(job)
     return pixels.astype(int)

@@ -211,7 +211,9 @@ def scenario():
     bpy.context.preferences.addons[PACKAGE].preferences.show_materials = False
     yield from open_tab()
     yield from until(lambda: panel().lineage, "the grid")
-    yield from until(lambda: not module("blender_data.first_run").is_running(), "compiling", 300)
+    yield from until(
+        lambda: not module("blender_data.state.first_run").is_running(), "compiling", 300
+    )
     for each in (
         sculpting,
         painting,

@@ -42,5 +42,5 @@ def scenario():
     area = main_area()
     top = window().height - area.y - area.height
     picture = screenshot()[top : top + area.height, area.x : area.x + area.width] / 255
-    job = module("blender_data.image_files").write_picture(FOLDER / "panel.jpg", picture, {})
+    job = module("pipeline.files.image_files").write_picture(FOLDER / "panel.jpg", picture, {})
     module("evo_core.jobs").finish(job)

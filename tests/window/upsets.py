@@ -48,7 +48,7 @@ def in_another_language():
         each for each in cube.active_material.node_tree.nodes if each.type == "BSDF_PRINCIPLED"
     )
     assert not shader.name.isascii() and shader.inputs["Base Color"].is_linked
-    for kind in module("evo_core.kinds").KINDS:
+    for kind in module("evo_core.kinds.registry").KINDS:
         panel.kind = kind
         run(ops.mutate)
         run(ops.apply, size=16, method="LIVE")
@@ -62,6 +62,6 @@ def in_another_language():
 
 def scenario():
     yield from open_tab()
-    yield from until(module("blender_data.first_run").is_done, "compiling")
+    yield from until(module("blender_data.state.first_run").is_ready, "compiling")
     yield from upset_jobs()
     yield from in_another_language()

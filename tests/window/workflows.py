@@ -79,7 +79,7 @@ def statue():
     panel().material.family, panel().use_live_preview = "marble", True
     breed(0, 2)
     yield from look("2_preview")
-    genome = module("blender_data.editing").active_genome(window().scene)
+    genome = module("blender_data.state.editing").active_genome(window().scene)
     run(ops.bake, size=512)
     path = str(FOLDER / "statue.blend")
     run(bpy.ops.wm.save_as_mainfile, filepath=path)
@@ -100,7 +100,7 @@ def statue():
     yield from open_tab()
     run(ops.randomize)
     run(ops.resume)
-    assert module("blender_data.editing").active_genome(window().scene) == genome
+    assert module("blender_data.state.editing").active_genome(window().scene) == genome
     run(ops.mate)
     yield from look("2_resumed")
 
@@ -130,7 +130,7 @@ def fleet():
 
 def save_sideways(picture, path):
     """As a phone does: turned, with a tag that says so."""
-    files, jobs = module("blender_data.image_files"), module("evo_core.jobs")
+    files, jobs = module("pipeline.files.image_files"), module("evo_core.jobs")
     jobs.finish(files.write_picture(path, np.rot90(picture), {}))
     exif = b"Exif\0\0MM\0*" + struct.pack(">IHHHIHHI", 8, 1, 0x112, 3, 1, 6, 0, 0)
     marker = b"\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif
@@ -175,7 +175,7 @@ def scrolls():
 
 
 def every_panel_fits():
-    for panel().kind in module("evo_core.kinds").KINDS:
+    for panel().kind in module("evo_core.kinds.registry").KINDS:
         yield from settle()
         screenshot(f"panel_{panel().kind}")
         assert not (yield from scrolls()), f"the {panel().kind} panel needs scrolling"
@@ -188,7 +188,7 @@ def every_panel_fits():
 def scenario():
     bpy.context.preferences.addons[PACKAGE].preferences.show_materials = False
     yield from open_tab()
-    yield from until(module("blender_data.first_run").is_done, "compiling")
+    yield from until(module("blender_data.state.first_run").is_ready, "compiling")
     for workflow in (alien_floor, statue, cliff, fleet, mural):
         yield from workflow()
     yield from begin("art")

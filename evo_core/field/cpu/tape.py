@@ -59,8 +59,9 @@ class Tape(NamedTuple):
 def compile_tape(outputs: Sequence[Value], on_grid: bool = False) -> Tape:
     """On a grid, input 1 varies by row and the others by column. Otherwise all vary by point."""
     graph = outputs[0].graph
-    entries = np.fromiter(chain.from_iterable(graph.nodes), np.int32)
+    # First, because asking a product for its index adds its node.
     wanted = np.array([output.index for output in outputs], np.int32)
+    entries = np.fromiter(chain.from_iterable(graph.nodes), np.int32)
     columns = np.zeros((5, len(graph.nodes)), np.int32)
     words = np.empty(6 * len(entries) + 2 * len(wanted) + 4, np.int32)
     sections = np.zeros(OUTPUTS + 2, np.int32)
