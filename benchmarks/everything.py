@@ -55,6 +55,7 @@ def fresh(suffix=""):
 
 
 def active():
+    editing.sync(bpy.context.scene)
     return editing.active_genome(bpy.context.scene)
 
 

@@ -8,12 +8,16 @@ import argparse
 import importlib
 import os
 import statistics
+from functools import reduce
 
+import numba
 import numpy as np
+from numba.extending import intrinsic
 from timing import best_of
 
 from evoloom.evo_core import render
 from evoloom.evo_core.evolution.breeding import breed, draw
+from evoloom.evo_core.field.cpu.lanes import INT, WIDTH, Lanes, has_wide_registers, repeat, splat
 from evoloom.evo_core.kinds.cppn.kind import Coloring, Cppn, Framing, LatentNetwork
 from evoloom.evo_core.kinds.networks import layered_variation, neat, neat_variation
 from evoloom.evo_core.kinds.networks.layered import Layered
@@ -21,6 +25,7 @@ from evoloom.evo_core.kinds.registry import get_kind
 from evoloom.evo_core.steering import Steering
 
 SIZE = 1024
+CHAINS = 12 if has_wide_registers() else 6
 AXIS = ((np.arange(SIZE) + 0.5) * 2 / SIZE - 1).astype(np.float32)
 X, Y = AXIS[None, :], -AXIS[:, None]
 RGB = Coloring("rgb", ((0, 0, 0, 0),))
@@ -59,7 +64,30 @@ def onnx_session(network):
     return onnxruntime.InferenceSession(model.SerializeToString(), options)
 
 
+@intrinsic
+def multiply_adds(_, rounds):
+    """Independent chains of nothing else, as many as the registers hold."""
+
+    def emit(context, builder, signature, arguments):
+        count = Lanes(builder, splat(builder, arguments[0]))
+        half = count / (count * 2.0)
+        starts = [half + float(chain) for chain in range(CHAINS)]
+        ends = repeat(
+            count, starts, lambda _, *so_far: [x.multiply_add(half, half) for x in so_far]
+        )
+        total = sum(ends[1:], ends[0]).value
+        return reduce(builder.fadd, (builder.extract_element(total, INT(k)) for k in range(WIDTH)))
+
+    return numba.float32(numba.float32), emit
+
+
+def peak_gflops():
+    loop, rounds = numba.njit(lambda count: multiply_adds(count)), np.float32(1e7)
+    return 2 * CHAINS * WIDTH * rounds / best_of(9, lambda: loop(rounds)) / 1e9
+
+
 def layered(rng, peak):
+    print(f"Peak: {peak:.0f} GFLOP/s")
     points = np.stack(np.broadcast_arrays(X, Y, np.hypot(X, Y)), -1).reshape(-1, 3)
     print(
         "| Layers | ONNX Runtime | Best batch | Evoloom | Lead | GFLOP/s | Of peak |\n"
@@ -172,10 +200,9 @@ def likeness(rng):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--peak", type=float, default=117, help="one core's GFLOP/s: GHz x 32")
     options = parser.parse_args()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:1])
     generator = np.random.default_rng(options.seed)
-    layered(generator, options.peak)
+    layered(generator, peak_gflops())
     likeness(generator)
     neat_networks(generator)

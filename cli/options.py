@@ -8,15 +8,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..evo_core.catalog.presets import DEFAULT_TEMPLATE, HEIGHT_FORMATS, PRESETS
 from ..evo_core.kinds.art.info import CLASSIC_SYMBOLS, MUTATION_TYPES, SYMBOLS, ArtOptions
-from ..evo_core.kinds.networks.options import ACTIVATIONS, MAX_DEPTH, MAX_WIDTH, NetworkOptions
+from ..evo_core.kinds.networks.options import ACTIVATIONS, NetworkOptions
 from ..evo_core.kinds.registry import KINDS, steering_for
 from ..evo_core.steering import Steering
 from ..evo_core.support.errors import InputError
 from ..evo_core.support.files import matching, typed_path, unquoted
 from ..evo_core.support.limits import (
     DEFAULT_TRIANGLES,
+    MAX_DEPTH,
     MAX_SAMPLES,
     MAX_TRIANGLES,
+    MAX_WIDTH,
     MIN_TRIANGLES,
     typed_side,
     typed_sides,

@@ -19,6 +19,7 @@ def grid_genomes():
 
 
 def active_genome():
+    editing.sync(bpy.context.scene)
     return editing.active_genome(bpy.context.scene)
 
 

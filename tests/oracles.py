@@ -25,8 +25,11 @@ def _carrier(points):
 
 
 def _inputs(plan, read):
-    knobs = {knob.node: knob.default for knob in plan.graph.knobs.values()}
-    return {index: knobs[index] if index in knobs else read(f"in{index}") for index in plan.inputs}
+    knobs = plan.graph.knobs
+    return {
+        name: knobs[name] if name in knobs else read(f"in{node}")
+        for name, node in plan.inputs.items()
+    }
 
 
 def geometry_nodes(plan, points):

@@ -293,3 +293,15 @@ def test_the_bake_command(material_scene, tmp_path, monkeypatch, capsys):
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "copy/out.blend"))
     mask = bpy.data.objects["Cube"].active_material.node_tree.nodes["mask"].image
     assert mask.filepath.replace("\\", "/") == "//../maps/Cube_mask.png" and mask.size[0] == 32
+
+
+@pytest.mark.parametrize(
+    ("size", "padding", "expected"), [(256, -1, 4), (1024, -1, 8), (256, 11, 11)]
+)
+def test_islands_are_padded_in_step_with_the_size(scene, tmp_path, size, padding, expected):
+    move_uvs(only_a_plane(), lambda uvs: uvs / 2 + 0.25)
+    ops.add_formula(formula="y")
+    ops.bake(size=size, padding=padding, directory=str(tmp_path), projection="BOX")
+    picture = read_image(tmp_path / "Plane_basecolor.png")
+    above = picture[: size // 4, size // 2]
+    assert (np.abs(above - picture[0, 0]).max(axis=1) > 0.01).sum() == expected

@@ -2,7 +2,7 @@ import bmesh
 import bpy
 import numpy as np
 import pytest
-from helpers import correlation, cycles_picture, ops, pick, refusal, top_view
+from helpers import active_genome, correlation, cycles_picture, ops, pick, refusal, top_view
 
 from evoloom.blender_data import compat
 from evoloom.blender_data.meshes import mesh_data, targets
@@ -190,3 +190,13 @@ def test_displacing_again_keeps_a_shape_keys_settings_and_the_shaders_subdivisio
     obj.modifiers.new("Mine", "TRIANGULATE")
     ops.displace(method="SHADER", size=8)
     assert (obj.modifiers[0].levels, obj.modifiers[0].render_levels) == (1, 3)
+
+
+def test_a_cliff_does_not_turn_a_pebble_inside_out(material_scene):
+    pebble = sphere()
+    pebble.scale = (0.02,) * 3
+    bpy.context.view_layer.update()
+    pick(CLIFF)
+    assert active_genome().scale.relief_mm > 40
+    ops.displace(method="SHAPE_KEY")
+    assert 0.01 < np.ptp(np.linalg.norm(moved(pebble), axis=1)) <= 0.16

@@ -17,6 +17,7 @@ from evoloom.evo_core.field.cpu.tape import compile_tape
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.operations import OPERATIONS
 from evoloom.evo_core.field.sampling import Frame, sample_picture, sample_planes
+from evoloom.evo_core.field.schedule import schedule
 from evoloom.evo_core.jobs import finish, map_at_once
 from evoloom.evo_core.kinds.art.info import SYMBOLS
 from evoloom.evo_core.kinds.art.kind import Art
@@ -195,3 +196,21 @@ def test_a_deep_tree_needs_neither_recursion_nor_much_memory():
 def test_an_error_in_a_thread_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         map_at_once(lambda number: 1 / number, [3, 2, 1, 0, 5], threads=3)
+
+
+def test_a_product_and_a_sum_become_one_step():
+    x, y = Graph().inputs
+    for value in (x * y + 0.5, 0.5 + x * y, y - x * 2.0, x * 2.0 - 1.0):
+        assert [step.operation.name for step in schedule([value]).steps] == ["multiply_add"]
+    points = np.float32([[2, -3], [5, 7]])
+    found = on_cpu([x * y - y * 2.0, y - x * y, 1.0 - x * y, -(x * y) * x, x * y], points)
+    a, b = points
+    np.testing.assert_array_equal(found, [a * b - b * 2, b - a * b, 1 - a * b, -a * b * a, a * b])
+
+
+def test_minus_zero_does_not_change_white_noise():
+    def noise(zero):
+        x, y = Graph().inputs
+        return on_cpu([(x + zero).apply("white_noise", y, 0.0)], np.float32([[1, 2], [3, 4]]))
+
+    np.testing.assert_array_equal(noise(-0.0), noise(0.0))

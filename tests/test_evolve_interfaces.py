@@ -12,7 +12,7 @@ from helpers import ROOT, active_genome, grid, grid_genomes, ops, pick, refusal,
 
 import evoloom
 from evoloom import cli
-from evoloom.blender_data.state import evolving, figures, lineages
+from evoloom.blender_data.state import editing, evolving, figures, icons, lineages, thumbnails
 from evoloom.evo_core import load, random_genome, render, save
 from evoloom.evo_core.evolution import search
 from evoloom.evo_core.evolution.objectives import Complexity, Explore
@@ -53,6 +53,7 @@ def begin(scene, generations=3):
     aim(scene, generations=generations)
     figures.shown.clear()
     stop = Event()
+    editing.sync(scene)
     background.running = background.Running("Auto-Evolve", evolving.evolve(scene, 0, stop), stop)
     while "evolve" not in figures.shown:
         next(background.running.steps)
@@ -228,7 +229,7 @@ def test_thumbnails_are_made_ahead_and_leave_no_genomes_behind(scene):
     finish(evolving._render_thumbnails(scene.session_uid, [genome]))
     assert len(lineage.genomes) == 15
     with lineages.borrowing(lineage, [genome]) as (key,):
-        assert evolving.previews.icon(evolving.previews.thumbnail(scene.evoloom, key)) is not None
+        assert icons.has(str(thumbnails.for_grid(scene.evoloom, key)))
 
 
 def test_the_manual_runs(material_scene, folder):

@@ -19,6 +19,7 @@ from evoloom.cli import host
 from evoloom.evo_core.catalog.output import Output
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.steering import Steering
+from evoloom.evo_core.support.errors import InputError
 from evoloom.pipeline.batches import process_pool, worker
 from evoloom.pipeline.batches.batch import Batch, run_batch
 
@@ -151,7 +152,8 @@ def test_planning_a_batch_keeps_nothing_for_each_item(tmp_path):
         yield 1.0
 
     for count in (10, 100, 10_000):
-        finish(run_batch(batch, tmp_path, count, (skipping, skipping)))
+        with pytest.raises(InputError, match="removed it"):  # The pool has written nothing.
+            finish(run_batch(batch, tmp_path, count, (skipping, skipping)))
     assert alive[2] < alive[1] + 500
 
 

@@ -289,7 +289,7 @@ def test_corners_may_be_typed_in_either_direction():
         (lambda: fit(np.zeros((4, 4, 4))), "wholly transparent"),
         (lambda: fit(np.broadcast_to(0.0, (20_000, 20_000))), "200 megapixels"),
         (lambda: fit(PHOTO, mask=np.zeros(3)), "mask: "),
-        (lambda: get_kind("shapes").look(EVERY_FORM), "not bred"),
+        (lambda: get_kind("shapes"), "no maps"),
         (lambda: render_maps(EVERY_FORM, 8), "no maps"),
         (lambda: to_svg(load(SAMPLES / "art.genome.json")), "art, not shapes"),
     ],

@@ -160,7 +160,10 @@ def test_a_running_fit_ends_cleanly_with_its_scene(settings, capsys):
     bpy.data.scenes.new("Other")
     bpy.data.scenes.remove(bpy.context.scene)
     assert background.tick() is None and background.running is None
-    assert "scene is gone" in capsys.readouterr().out and not bpy.context.scene.evoloom.fit.key
+    assert (
+        "scene has been removed" in capsys.readouterr().out
+        and not bpy.context.scene.evoloom.fit.key
+    )
 
 
 def test_a_file_saved_during_a_fit_has_it_and_loading_one_ends_it(settings, tmp_path, monkeypatch):
@@ -193,6 +196,7 @@ def test_the_preview_shows_the_stored_fit_or_why_not(settings):
     shown = np.reshape(icons._previews["fit"].image_pixels_float[:], (341, 512, 4))[::-1]
     assert rmse(shown, picture(EVERY_FORM, 512)) < 0.5
     settings.genome, settings.key = '{"format": 9, "kind": "shapes"}', "newer"
+    updates.request_fit(settings)
     updates.tick()
     assert "newer Evoloom" in fit_preview.shown.problem
 

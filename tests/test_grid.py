@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from helpers import active_genome, grid, grid_genomes, ops, pick, refusal, reopen
 
-from evoloom.blender_data.state import icons, lineages, ramp, thumbnails
+from evoloom.blender_data.state import first_run, icons, lineages, ramp, thumbnails, updates
 from evoloom.evo_core import parse_formula, render
 from evoloom.evo_core.evolution.starters import starters
 from evoloom.evo_core.rendering.pictures import to_bytes
@@ -184,7 +184,7 @@ def test_previews_hold_the_picture_and_stay_bounded(scene):
     for seed in range(15):
         ops.randomize(seed=seed)
         thumbnails.render(scene, map(thumbnails.Thumbnail, grid().cells.keys()))
-    assert len(icons._previews) == 200
+    assert sum(name.startswith("Thumbnail") for name in icons._previews) == 200
     stored = np.array(
         icons._previews[str(thumbnails.Thumbnail(grid().active_key))].image_pixels[:], np.int32
     )
@@ -198,3 +198,34 @@ def test_a_grid_from_a_newer_release_is_reported_and_kept(scene):
     stored.text = newer = stored.text.replace('"format":1', '"format":9')
     assert "needs a newer Evoloom" in refusal(ops.mutate)
     assert stored.text == newer
+
+
+def test_whatever_changes_the_file_is_a_step_of_undo(addon):
+    leave_no_change = {"animate", "big_view", "copy_formula", "is_button_down", "lab_save", "stop"}
+    # These push their own step when they end.
+    run_on_a_timer = {"evolve", "fit", "continue_fit", "lab_run", "lab_step", "lab_restart"}
+    files = {name for name in dir(ops) if name.startswith(("export_", "save_"))}
+    without = {name for name in dir(ops) if "UNDO" not in getattr(ops, name).bl_options}
+    assert without == leave_no_change | run_on_a_timer | files
+
+
+def test_undo_takes_back_one_generation(scene):
+    bpy.ops.ed.undo_push()
+    ops.randomize("EXEC_DEFAULT", True, seed=1)
+    first = grid_genomes()
+    ops.mutate("EXEC_DEFAULT", True, seed=2)
+    bpy.ops.ed.undo()
+    assert grid_genomes() == first
+
+
+def test_drawing_asks_and_changes_nothing(addon):
+    bpy.ops.wm.read_homefile(use_factory_startup=True)
+    settings = bpy.context.scene.evoloom
+    updates.request_sync(settings)
+    assert not settings.lineages and not first_run.is_running()
+    assert updates.tick() is None and len(settings.lineage.grid.cells) == 15
+    wanted = thumbnails.for_grid(settings, settings.lineage.grid.active_key)._replace(size=9)
+    updates.request_thumbnail(wanted)
+    assert not icons.has(str(wanted))
+    updates.tick()
+    assert icons.has(str(wanted))

@@ -34,7 +34,7 @@ import sys
 def refuse(event, arguments):
     assert event not in ("subprocess.Popen", "os.system", "os.posix_spawn", "os.fork"), event
 sys.addaudithook(refuse)
-from evoloom.evo_core import cache
+from evoloom.evo_core.support import cache
 print(cache.kernel_folder().name)
 assert not {"numpy", "numba", "llvmlite"} & set(sys.modules)
 """
@@ -89,6 +89,6 @@ def test_two_machines_with_one_home_share_a_marker_only_if_their_cpus_agree(
 
 def test_a_change_to_any_file_with_kernels_is_noticed():
     compiles = re.compile(r"^@kernel|^(from|import) (numba|llvmlite)", re.MULTILINE)
-    files = Path(cache.__file__).parent.rglob("*.py")
+    files = Path(cache.__file__).parents[1].rglob("*.py")
     with_kernels = {path for path in files if compiles.search(path.read_text("utf-8"))}
     assert with_kernels and with_kernels <= set(cache.kernel_sources())

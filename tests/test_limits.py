@@ -17,7 +17,8 @@ from evoloom.evo_core.formats import genome_file
 CAPPED = """
 import contextlib, io, json, resource, sys, psutil, bpy
 from evoloom import cli
-from evoloom.blender_data import batches, bundled
+from evoloom.pipeline.batches import batch
+from evoloom.pipeline.files import bundled
 from evoloom.evo_core import api
 bundled.open_image_io()
 resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + (600 << 20), -1))

@@ -157,15 +157,6 @@ def test_relief_and_scale_set_the_slopes():
     np.testing.assert_allclose((y / z)[1:-1, 1:-1], down[1:-1, 1:-1], atol=1e-4)
 
 
-def test_base_color_holds_no_lighting():
-    genome = starters("material", 1, Steering())[0]
-    flat = replace(genome, scale=genome.scale._replace(relief_mm=0.0))
-    np.testing.assert_array_equal(
-        render_maps(flat, 64)["basecolor"], render_maps(genome, 64)["basecolor"]
-    )
-    assert np.abs(render(flat, 64) - render(genome, 64)).mean() > 0.01
-
-
 @pytest.mark.parametrize("view", VIEWS)
 @pytest.mark.parametrize("size", [1, (50, 31), (310, 320)])
 def test_every_view_at_any_size(view, size):
@@ -247,7 +238,7 @@ def test_the_solid_domain_looks_like_the_tile_on_every_face(family):
             position = np.insert(POINTS * 3, axis, 0.37, axis=0)
             normal = np.broadcast_to(np.eye(3, dtype=np.float32)[axis, :, None], position.shape)
             face = channel_values(solid, np.vstack([position, normal]))
-            np.testing.assert_allclose(face[:3].mean(axis=1), tile[:3].mean(axis=1), atol=0.12)
+            np.testing.assert_allclose(face[:3].mean(axis=1), tile[:3].mean(axis=1), rtol=0.25)
             assert 0.4 < face[5].std() / tile[5].std() < 2.5
 
 

@@ -255,7 +255,7 @@ def test_a_mask_is_read_as_stored(scene, tmp_path):
 
 def test_a_profile_needs_neither_bpy_nor_the_ocio_variable(tmp_path):
     script = (
-        "import sys, pathlib; from evoloom.blender_data import photos;"
+        "import sys, pathlib; from evoloom.pipeline.files import photos;"
         "print(*photos.sample_colors(pathlib.Path(sys.argv[1]))[0] * 255, +('bpy' in sys.modules))"
     )
     path = write(tmp_path / "a.tif", IN_P3, "uint16", P3_PROFILE)

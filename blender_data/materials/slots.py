@@ -64,7 +64,7 @@ def retire(block: bpy.types.Material | bpy.types.NodeTree | None) -> None:
     if fingerprints.is_untouched(block):
         remove(block)
     elif block.is_editable:
-        block.use_fake_user = True  # Or Blender would drop the artist's work on saving.
+        block.use_fake_user = True  # Blender drops unused data on saving.
 
 
 def remove(block: bpy.types.Material | bpy.types.NodeTree) -> None:

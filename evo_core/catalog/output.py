@@ -23,7 +23,7 @@ class Detail:
 class Output:
     size: tuple[int, int]
     samples: int | None = None
-    # None is Blender's, less any maps that would only repeat the picture or the model's file.
+    # Without one, it is Blender's, less any maps that would only repeat the picture or model.
     preset: str | None = None
     template: str = presets.DEFAULT_TEMPLATE
     height_format: str = "png"

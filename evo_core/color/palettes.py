@@ -83,7 +83,8 @@ def colors(codes: str) -> list[Rgb]:
 def from_photo(display: Floats, stops: int = 6) -> Palette:
     """The photo's main colors from dark to light, each as wide as it is common (k-means)."""
     lab = to_oklab(decode_srgb(display.reshape(-1, 3)))
-    weighted = lab * (1, 2.5, 2.5)  # Or a small patch of strong color would be averaged away.
+    # Weighted, so that a small patch of strong color is not averaged away.
+    weighted = lab * (1, 2.5, 2.5)
     centers = weighted[
         np.argsort(lab[:, 0])[((np.arange(stops) + 0.5) / stops * len(lab)).astype(int)]
     ]

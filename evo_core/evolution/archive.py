@@ -58,7 +58,7 @@ class Archive:
         if is_record or (-len(order), crowded.sum()) <= (-len(kept), paid.sum()):
             kept, paid = order, crowded
 
-        # One change upsets all the picks after it, and so hides many a gain. Try them singly.
+        # A new trial can displace every pick after it, which hides its gain. Try each alone.
         distances = np.array([choice.distances(at) for at in kept])
         rooms = np.sort(distances, axis=0)[:2][-1]
         gains = self._objective.crowded(costs, rooms) - paid[distances.argmin(axis=0)]

@@ -123,7 +123,7 @@ def _screen(
     """Fill a slot for each target, which is a parent to take after and a distance from it."""
     parent_looks = [kind.look(parent) for parent in parents]
     shown = parent_looks + [kind.look(genome) for genome in beside]
-    # The artist's taste outranks ours: children may be as plain or as busy as their parents.
+    # Children may be as plain or as busy as the parents that the artist chose.
     tolerance = max([1.0, *(min(look.flaw, 3.0) for look in parent_looks)])
     pool: list[_Candidate] = []
     chosen: dict[int, Genome] = {}
@@ -145,7 +145,8 @@ def _screen(
 
     def miss(candidate: _Candidate, target: tuple[int, float] | None) -> float:
         if target is None:
-            return 0.0  # The first that will do: the farthest would always be the oddest.
+            # Take the first that is distinct enough: the farthest would always be the oddest.
+            return 0.0
         off = abs(math.log((candidate.distance + 1e-3) / target[1]))
         return (
             off + 0.5 * (candidate.parent != target[0]) - 0.5 * min(candidate.room / target[1], 1)

@@ -42,7 +42,7 @@ class Tunable(Protocol):
 class Trial:
     genome: Genome
     cost: float
-    # Tells it from the other trials.
+    # How alike two trials are is measured on this.
     look: Look
     # The cost without faults that a child easily loses, such as wrong colors.
     promise: float = math.inf
@@ -76,7 +76,7 @@ class Objective(ABC):
     spacing = 0.5
     # What a result costs extra for each better one with the same ancestor.
     rivalry = 0.03
-    # A factor on that among the living. The higher it is, the more families stay alive.
+    # Multiplies that cost within the population. The higher, the more families survive.
     sibling_rivalry = 0.15
     # The shares of children that are tuned, where the kind can, and that are random newcomers.
     tuning = 0.5
@@ -246,7 +246,7 @@ class Similar(Objective):
     rivalry = 0.008
     tuning = 0.4
     scouting = 0.0
-    # Of the nearest three. Were they equal, the best would be an average that is like none.
+    # Weights of the nearest three liked genomes. Equal ones would favor a bland average.
     _WEIGHTS = np.array([1, 0.15, 0.05])
 
     def __init__(self, liked: Sequence[Genome]) -> None:
@@ -257,7 +257,7 @@ class Similar(Objective):
     def prepare(self, kind: Kind[Any], steering: Steering, threads: int | None) -> Job[None]:
         looks = yield from map_in_steps(kind.look, self.founders, threads, STEP_SECONDS)
         self._looks = Looks(looks)
-        # The artist's taste outranks ours, as in breeding.
+        # A candidate may be as plain or as busy as those that the artist liked.
         self._tolerance = max(1.0, *(min(look.flaw, 3.0) for look in looks))
         self.spacing = NEAR_DUPLICATE * (0.8 + 1.2 * steering.variation)
 

@@ -30,9 +30,9 @@ _ISLANDS = Rules(
 )  # fmt: skip
 # From this share of the run on, islands compete for room, so that the best get the work.
 _CONTEST = 0.45
-# In each generation of scouting.
+# How many trials are recolored in each generation of scouting.
 _CORRECTED = 12
-# Of the children that are not tuned.
+# Of the children that are not tuned, the share that has two parents.
 _CROSSING = 0.3
 # Each earlier visit to a landmark makes a trial near it seem this much costlier.
 _SHARING, _MAX_VISITS = 0.01, 20
@@ -168,7 +168,7 @@ class Search:
         if correction := first.correction:
             if rng.random() < 0.1 and (correction.turn or correction.zoom != 1):
                 return kind.corrected(genome, correction, steering)
-            # The more of its cost lies in its colors, the likelier they are to be put right.
+            # The more of a trial's cost is due to its colors, the likelier it is to be recolored.
             if rng.random() > (first.promise / (first.cost + 1e-9)) ** 4 - 0.1:
                 genome = kind.corrected(genome, Correction(correction.grade), steering)
         if self._is_tunable and rng.random() < self.objective.tuning:

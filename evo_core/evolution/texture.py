@@ -78,10 +78,12 @@ def _strokes(sums: NDArray[np.float64], contrast: float) -> list[NDArray[np.floa
         0.44 * (across - math.log(contrast)),
         0.55 * (strength - across),  # Direction.
         0.15 * np.log((line + faint) / contrast),
-        0.9 * (edge + faint) / np.sqrt(edge_power),  # All over, or a few on a calm ground?
+        # Whether edges are everywhere, or a few on a calm ground.
+        0.9 * (edge + faint) / np.sqrt(edge_power),
         0.9 * (line + faint) / np.sqrt(line_power),
-        0.45 * (light_power - dark_power) / line_power,  # Mortar, or cracks?
-        0.5 * edge_run / edge_power,  # Long and straight, or broken?
+        # Whether lines are lighter than their ground, like mortar, or darker, like cracks.
+        0.45 * (light_power - dark_power) / line_power,
+        0.5 * edge_run / edge_power,  # Whether edges are long and straight, or broken.
         0.5 * line_run / line_power,
         0.4 * even / edge_power,
     )
@@ -115,7 +117,8 @@ def _spectrum(light: Floats, contrast: float) -> list[NDArray[np.float64]]:
     return [
         4 * trust * np.sqrt(ring_power) / contrast,
         2.5 * trust[:, np.newaxis] * np.sqrt(powers) / contrast,
-        0.6 * trust * sums.sum(axis=1) / np.sqrt(ring_power * ring_counts),  # Regular, or not?
+        # How regular the pattern is.
+        0.6 * trust * sums.sum(axis=1) / np.sqrt(ring_power * ring_counts),
     ]
 
 

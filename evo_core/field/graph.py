@@ -46,7 +46,7 @@ class Graph:
         if index is None:
             index = self._known[number] = len(self.nodes)
             self.nodes.append((CONSTANT, len(self.numbers)))
-            self.numbers.append(number)
+            self.numbers.append(number + 0.0)  # -0 becomes 0, which white noise tells apart.
         return index
 
     def knob(self, name: str, default: float) -> Term:

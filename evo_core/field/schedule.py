@@ -44,7 +44,8 @@ class Schedule:
 
 
 def schedule(outputs: Sequence[Value]) -> Schedule:
-    graph = outputs[0].graph
+    # First, because asking a product for its index adds its node.
+    graph, wanted = outputs[0].graph, [output.index for output in outputs]
     # The longest chain beneath each node, or 0 where it is a constant.
     depths: list[int] = []
     for code, *operands in graph.nodes:
@@ -54,7 +55,7 @@ def schedule(outputs: Sequence[Value]) -> Schedule:
         depths.append(deepest + 1 if deepest or code == INPUT else 0)
 
     steps, constants, inputs, seen = [], [], set(), set()
-    waiting = [(output.index, False) for output in reversed(outputs)]
+    waiting = [(index, False) for index in reversed(wanted)]
     while waiting:
         index, is_ready = waiting.pop()
         code, *operands = graph.nodes[index]
@@ -78,4 +79,4 @@ def schedule(outputs: Sequence[Value]) -> Schedule:
         values = evaluate([Value(graph, index) for index in constants], anywhere, 1)
         folded = dict(zip(constants, values[:, 0].tolist(), strict=True))
     named = {name: node for name, node in graph.input_nodes.items() if node in inputs}
-    return Schedule(graph, steps, folded, named, [output.index for output in outputs])
+    return Schedule(graph, steps, folded, named, wanted)

@@ -40,7 +40,7 @@ class Camera(NamedTuple):
 
 def in_frame(points: Array, width: int, height: int) -> Floats:
     """Scaled to fill the picture, in pixels with y down."""
-    axes = np.ascontiguousarray(points.T)  # Far quicker to reduce.
+    axes = np.ascontiguousarray(points.T)  # Contiguous columns are far quicker to reduce.
     low, high = axes.min(axis=1), axes.max(axis=1)
     scale = _MARGIN * min(width / (high[0] - low[0]), height / (high[1] - low[1]))
     placed = (points - (low + high) / 2) * (scale, -scale, scale) + (width / 2, height / 2, 0)

@@ -229,7 +229,7 @@ def _locate(
         center = _mix(vectors, a, b, c, 1.0, s, t)
         right, down = _mix(vectors, a, b, c, 0.0, sx, tx), _mix(vectors, a, b, c, 0.0, sy, ty)
 
-        # Directions are not continued, which could turn them around.
+        # Directions are not extrapolated into the padding, which could reverse them.
         total = max(s, 0.0) + max(t, 0.0) + max(1 - s - t, 0.0)
         s, t = max(s, 0.0) / total, max(t, 0.0) / total
         normal, tangent = _mix(normals, a, b, c, 1.0, s, t), _mix(tangents, a, b, c, 1.0, s, t)

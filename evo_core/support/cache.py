@@ -10,8 +10,8 @@ from pathlib import Path
 
 VARIABLE = "EVOLOOM_CACHE"
 _KERNEL_SOURCES = (
-    "support/splitmix", "field/**/*", "surface/lighting", "geometry/*", "kinds/shapes/*",
-    "rendering/baking", "evolution/*", "lab/*",
+    "support/jit", "support/splitmix", "field/**/*", "surface/lighting", "geometry/*",
+    "kinds/shapes/*", "rendering/baking", "evolution/*", "lab/*",
 )  # fmt: skip
 _TARGET_VARIABLES = ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES", "NUMBA_ENABLE_AVX")
 _CPU_INFO = Path("/proc/cpuinfo")

@@ -58,7 +58,7 @@ def prepare_folder(folder: Path) -> None:
         if folder.is_file():
             raise InputError("this is a file, not a folder")
         folder.mkdir(parents=True, exist_ok=True)
-        # Not tempfile, which on Windows tries two billion names where it has no permission.
+        # Without permission, tempfile would try two billion names on Windows.
         trial = partial_file(folder / "trial")
         trial.touch(exist_ok=False)
         discard(trial)

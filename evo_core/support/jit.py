@@ -22,7 +22,7 @@ class _ForgivingCache(FunctionCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
             return super().load_overload(signature, context)
-        except Exception:  # Unpickling rubbish can raise anything.
+        except Exception:  # Unpickling a damaged file can raise any exception.
             with suppress(OSError):
                 self.flush()
             return None

@@ -24,6 +24,8 @@ MAX_STOPS = 32  # What a Color Ramp holds.
 Size = int | str | tuple[int, int]
 
 _SIDE = re.compile(r"\s*(?:([0-9]{1,9})\s*(?:px)?|([0-9]{1,3}(?:\.[0-9]{1,3})?)\s*k)\s*", re.I)
+# Of a layered network.
+MAX_DEPTH, MAX_WIDTH = 16, 64
 
 
 def whole_number(value: object, name: str, low: int, high: int) -> int:

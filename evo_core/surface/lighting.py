@@ -20,7 +20,7 @@ SHADER_INPUTS = (
     "normal_x", "normal_y", "normal_z",
     "view_x", "view_y", "roughness", "metallic", "occlusion", "unshadowed",
 )  # fmt: skip
-# Their rows. Colors and the normal take three each, and are as maps hold them.
+# The graph's inputs. Colors and the normal are encoded as in the maps.
 COLOR, EMISSION, NORMAL, VIEW_X, VIEW_Y, ROUGHNESS, METALLIC, OCCLUSION, UNSHADOWED = map(
     SHADER_INPUTS.index, ("red", "glow_red", "normal_x", *SHADER_INPUTS[-6:])
 )

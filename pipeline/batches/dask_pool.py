@@ -92,5 +92,5 @@ def _result(future: Any) -> dict[str, bytes]:
         return dict(future.result())
     except InputError:
         raise
-    except Exception as error:  # Whatever went wrong on another machine.
+    except Exception as error:  # Dask raises here whatever went wrong on the other machine.
         raise InputError(f"--scheduler: {type(error).__name__}: {error}") from None

@@ -77,7 +77,7 @@ def serve(write_model: "ModelWriter") -> None:
         try:
             if "options" in request:
                 batch = Batch.from_options(request["options"])
-                batch.genome(0)  # Loads the kernels, so that it takes no task before it is quick.
+                batch.genome(0)  # Load the kernels first, so that no task waits for that.
             else:
                 batch.do(Task(*request["task"]), write_model, request["threads"])
         except EXPECTED as error:

@@ -11,13 +11,8 @@ from bpy.props import (
 )
 
 from ....evo_core.kinds.cppn.info import COLORINGS, MAX_FOLDS, MAX_LATENT, MAX_ZOOM, MIN_ZOOM
-from ....evo_core.kinds.networks.options import (
-    ACTIVATIONS,
-    LATENTS,
-    MAX_DEPTH,
-    MAX_WIDTH,
-    NetworkOptions,
-)
+from ....evo_core.kinds.networks.options import ACTIVATIONS, LATENTS, NetworkOptions
+from ....evo_core.support.limits import MAX_DEPTH, MAX_WIDTH
 from .control import control, group, kind_group, relief_control, seamless_control
 
 ActivationSwitches = group(

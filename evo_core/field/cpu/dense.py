@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from llvmlite import ir
 from numba.core import cgutils
 
-from ...kinds.networks.options import MAX_WIDTH
+from ...support.limits import MAX_WIDTH
 from .lanes import FLOATS, INT, Lanes, Table, has_wide_registers
 
 INPUTS, OUTPUTS = 3, 4
@@ -17,7 +17,7 @@ INPUTS, OUTPUTS = 3, 4
 GRANULE = 8
 
 # A minimax fit of tanh(x) / x in powers of x * x, good to 2e-5, and quicker than the exact one.
-_ABOVE = (668.634403, 76.5424905)  # And 1.
+_ABOVE = (668.634403, 76.5424905)  # The highest power's is 1.
 _BELOW = (668.653691, 299.365557, 11.692974, 0.0368998797)
 _SATURATED = 6.0
 

@@ -114,7 +114,8 @@ class _Interpreter:
                 for results in self._apply(operation, operands):
                     for place, lanes in zip(outputs, results, strict=True):
                         place.write(lanes)
-            for cell in self._cells() if self.in_registers else ():  # Frees them for the loop.
+            # Clearing the accumulator frees its registers for the loop.
+            for cell in self._cells() if self.in_registers else ():
                 self.builder.store(ir.Constant(FLOATS, None), cell)
 
     def _apply(

@@ -82,7 +82,7 @@ def cells(u: Lanes, v: Lanes, columns: Lanes, rows: Lanes, seed: Lanes, jitter: 
     """The nearest site's shade from 0 to 1, and the vector to it, in cells."""
     start = [u.filled(FAR)] * 4
     _, shade, dx, dy = _over_sites(u, v, columns, rows, seed, jitter, start, keep_nearest)
-    shade *= 64 / _RANGE  # Its low digits tell nothing of where the site is.
+    shade *= 64 / _RANGE  # The hash's low digits are independent of where the site is.
     return shade - shade.floor(), dx, dy
 
 

@@ -173,7 +173,7 @@ class _Parser:
     def _multiply_implicitly(self, word: re.Match[str]) -> None:
         assert self.previous
         gap = word.string[self.previous.end() : word.start()]
-        # `1 000` is no product, and neither are two formulas on two lines.
+        # Neither `1 000` nor two formulas on two lines are read as a product.
         if word["number"] or "\n" in gap or "\r" in gap:
             raise _fault(word, f"an operator such as * is missing before {_shown(word)}")
         if word["name"]:

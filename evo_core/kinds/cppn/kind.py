@@ -150,7 +150,7 @@ class CppnKind(PictureKind[Cppn]):
             wiring = layered_variation.toward(ours, _outputs_of(second), share, latent)
         else:
             if isinstance(theirs, Layered) and len(ours.links) < len(theirs.as_neat().links) / 2:
-                # Far too large to graft on, so one small layer that draws roughly the same is.
+                # It is far too large to graft, so a small layer that imitates it stands in.
                 sketch = layered_variation.random(rng, 1, 10, 1.0, 2.0)
                 theirs = layered_variation.toward(sketch, _outputs_of(second), 1.0, latent)
             wiring = neat_variation.cross(ours, theirs.as_neat(), rng, share)

@@ -19,7 +19,7 @@ _ACTIVATIONS = {"identity": "linear"} | {
     name: name for name in ("sin", "cos", "gaussian", "sigmoid")
 }
 _BIAS = -1
-# Our input, and the factor that makes it theirs.
+# Evoloom's input, and the factor that turns it into Picbreeder's.
 _INPUTS = {"x": (X, 1.0), "y": (Y, -1.0), "d": (RADIUS, 1.4), "bias": (_BIAS, 1.0)}
 _OUTPUTS = {
     "ink": OUTPUTS[0],
@@ -52,7 +52,8 @@ def unzip(content: bytes) -> bytes:
 
 class _Builder(ElementTree.TreeBuilder):
     def doctype(self, name: str, pubid: str, system: str) -> None:
-        raise InputError("a Picbreeder genome has no DOCTYPE")  # Its entities could fill memory.
+        # A DTD's entities could expand to fill the memory.
+        raise InputError("a Picbreeder genome has no DOCTYPE")
 
 
 def parse(content: bytes) -> Cppn:

@@ -84,7 +84,7 @@ def _blades(along: Array, aside: Array, rise: Array, curl: float, trough: float)
 
 def _petals(flower: Flower, level: _Level) -> list[Patch]:
     petals, patches = flower.petals, []
-    # Only teeth need the finest outline, and a narrow petal needs the least.
+    # A fringed petal needs the finest outline, and a narrow one the coarsest.
     columns = level.across if petals.fringe else min(level.across, 24)
     if petals.half_angle < 0.3:
         columns = max(columns // 4 * 2, 4 if level.along > 1 else 2)

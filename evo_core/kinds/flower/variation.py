@@ -14,7 +14,7 @@ from .genome import Flower, Petals, Pigments
 from .info import PETALS
 
 # The ranges of count, layers, layer scale, width, tip, notch, fringe, cup, center and stamens.
-# One that starts below 0 is often absent.
+# A range that starts below 0 makes that feature often absent.
 _BUILDS = {
     "daisy": (
         (13, 26), (1, 2.4), (.85, .96), (.85, 1.2), (0, .4),

@@ -75,7 +75,7 @@ def cells(
 def _wave(phase: Value, skew: float) -> Value:
     """From a sine at skew 0 to a sawtooth at 1 or -1."""
     peak, part = 0.5 + 0.45 * skew, phase.fract()
-    return (part * (1 / peak)).min(part * (-1 / (1 - peak)) + 1 / (1 - peak)).smoothstep(0, 1)
+    return (part * (1 / peak)).min(1 / (1 - peak) - part * (1 / (1 - peak))).smoothstep(0, 1)
 
 
 @production(FIELD, repeats=count(160, 8), direction=DIRECTION, skew=signed())

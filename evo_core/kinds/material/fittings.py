@@ -40,7 +40,7 @@ def _panel(place: Place, start: float, portion: float, margin: float) -> _Panel:
     is_wide = half_height.below(half_width * 1.013)
     along, across = is_wide.mix(cell.y, cell.x) * scale, is_wide.mix(cell.x, cell.y) * scale
     length, width = half_width.max(half_height) - margin, half_width.min(half_height) - margin
-    return _Panel(cell, chosen, along, across, length, width, cell.edge * scale + -margin)
+    return _Panel(cell, chosen, along, across, length, width, cell.edge * scale - margin)
 
 
 def _raised(surface: Surface, panel: _Panel, profile: Value, rise: float) -> Surface:

@@ -37,16 +37,15 @@ _PROBE = (
     .astype(np.float32)
 )
 
-_PROMINENCE = np.array(
-    [
-        0.25
-        if each.type == grammar.LAYOUT and not each.children
-        else 0.04
-        if each.type == grammar.FIELD
-        else 0.1
-        for each in grammar.PRODUCTIONS.values()
-    ]
-)
+
+def _prominence(production: grammar.Production) -> float:
+    """How much its presence changes a material's look."""
+    if production.type == grammar.LAYOUT and not production.children:
+        return 0.25
+    return 0.04 if production.type == grammar.FIELD else 0.1
+
+
+_PROMINENCE = np.array([_prominence(each) for each in grammar.PRODUCTIONS.values()])
 
 
 class MaterialKind(Kind[Material]):
@@ -81,14 +80,14 @@ class MaterialKind(Kind[Material]):
             _relief(genome) / np.tile(_LAGS, 2)[:, None]
         )
         slopes = rises.mean(axis=1)
-        # Flat faces with sharp joints, or rough all over?
+        # This tells flat faces with sharp joints from a surface that is rough all over.
         evenness = (slopes + 0.02) / (np.sqrt((rises * rises).mean(axis=1)) + 0.02)
         hollows = np.abs(values[1:, :, 6] - values[0, :, 6]).mean(axis=1)
         tones = np.sort(lab[0], axis=0)[_POINTS // 10 :: _POINTS // 5] * (1.5, 4.5, 4.5)
         used = {node.name for _, node in genome.pattern.tree.walk()}
         features = [
             tones.ravel(),
-            # Statistics miss what the eye reads first: bricks are not scales.
+            # Statistics alone would not tell bricks from scales, so the productions count too.
             _PROMINENCE * [name in used for name in grammar.PRODUCTIONS],
             np.log(contrasts + 0.012) * 0.2,
             np.log(slopes + 0.04) * 0.17,

@@ -124,7 +124,7 @@ class Place:
         sharp = self.u.graph.apply("voronoi_edge", *self._lattice(seed, columns, rows), jitter)
         # Blender's node cannot round corners, but they are what lies farthest from the site.
         corner = self.site(seed, columns, rows, jitter).distance.between(0.35, 0.8)
-        return corner * corner * (-1.6 * softness) + sharp * 1.25
+        return sharp * 1.25 - corner * corner * (1.6 * softness)
 
     def random(self, seed: int, column: Term, row: Term, columns: int, rows: int) -> Value:
         """A number from 0 to 1 for a cell of a grid."""
@@ -145,7 +145,7 @@ class Place:
 
 
 def wrap(whole: Value, period: int) -> Value:
-    return (whole * (1 / period) + 0.5 / period).floor() * -period + whole
+    return whole - (whole * (1 / period) + 0.5 / period).floor() * period
 
 
 def stretched(count: int, stretch: float) -> tuple[int, int]:

@@ -123,7 +123,7 @@ def pave(
 
     mortar = grit(place)
     in_joint = edge.smoothstep(0.004 + 0.04 * bevel * fill, -0.003)
-    bed = mortar * in_joint * min(0.02 * size, 0.1 * depth * size) + -depth * size * (
+    bed = mortar * in_joint * min(0.02 * size, 0.1 * depth * size) - depth * size * (
         1 - 0.75 * fill
     )
     # The piece's own relief fades toward its rim, so that it meets the joint without a cliff.
@@ -164,7 +164,7 @@ def coat(
     height = cover * (mottle * (0.004 * grain * grain) + thickness) + below.height
     tone = mottle * (0.3 + grain) + (score.between(0, 0.5) * 0.4 + 0.3)
     # What lies beside a coat is a little darker: damp around moss, tarnish around rust.
-    stained = score.between(-0.3, 0) * (-0.4 * grain * grain) + below.tone
+    stained = below.tone - score.between(-0.3, 0) * (0.4 * grain * grain)
     return below._replace(height=height, tone=stained).under(substance, cover * opacity, tone)
 
 
@@ -174,7 +174,7 @@ def carve(place: Place, surface: Maker, cuts: Field, slope: float, stain: float)
     below, (cut, size) = surface(place), cuts(place)
     cut = cut.clamp()
     carved = below._replace(
-        height=cut * (-slope * size) + below.height, tone=cut * -stain + below.tone
+        height=below.height - cut * (slope * size), tone=below.tone - cut * stain
     )
     return carved.hollowed(cut * min(slope, 0.9)) if slope > 0 else carved
 
@@ -335,7 +335,7 @@ def studs(
     is_odd = ((x.floor() + y.floor()) * 0.5).fract() * 2.0
     along, across = is_odd.mix(dx, dy), is_odd.mix(dy, dx)
     if shape == 0:
-        inside = along * along * (-2.8 * width) + 0.65 * width - abs(across)
+        inside = 0.65 * width - along * along * (2.8 * width) - abs(across)
     elif shape == 1:
         inside = width - dx.hypot(dy)
     elif shape == 2:

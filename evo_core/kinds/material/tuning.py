@@ -71,7 +71,7 @@ def _move_genes(genome: Material, rng: Rng, reach: float) -> Material:
         if gene.style != "fixed"
     ]
     weights = [_WEIGHTS[node.type] * (0.3 if name == "seed" else 1) for node, name, _, _ in genes]
-    # By value, so that twins move together.
+    # Matched by value, so that equal genes of other nodes change too.
     moved: dict[tuple[str, tuple[float, ...], str], float] = {}
     for _ in range(1 + rng.poisson(1.0)):
         node, name, gene, value = pick(rng, genes, weights)

@@ -113,7 +113,8 @@ def _wrap(tree: Node, donor: Node, rng: Rng) -> _Graft:
     target = tree
     pavings = [(at, node) for at, node in tree.walk() if node.name == "pave"]
     if pavings and wrapper.name == "pave":
-        path, target = pavings[0][0], pavings[0][1].children[1]  # In place of our own paving.
+        # The donor's paving replaces this tree's own.
+        path, target = pavings[0][0], pavings[0][1].children[1]
     elif pavings and wrapper.name in _FITTINGS:
         path, target = (*pavings[0][0], 1), pavings[0][1].children[1]
     return tree.replaced(path, wrapper.replaced((inner,), target)), [wrapper]
@@ -276,7 +277,8 @@ def _recolored(genome: Material, draw: Draw, strength: float, alone: bool) -> Ma
 def refinished(genome: Material, rng: Rng, strength: float) -> Material:
     def moved(value: float) -> float:
         shifted = abs(value + rng.normal() * (0.03 + 0.3 * strength))
-        return round(max(1 - abs(1 - shifted), 0.03), 2)  # Reflected, or most would pile up at 1.
+        # Reflected at 1, because clamping would leave most values there.
+        return round(max(1 - abs(1 - shifted), 0.03), 2)
 
     finish = genome.finish
     metallic = tuple(each != (rng.random() < 0.5 * (strength - 0.65)) for each in finish.metallic)

@@ -12,8 +12,8 @@ from ...field.cpu.dense import GRANULE
 from ...field.graph import Term, Value
 from ...support import fields
 from ...support.errors import InputError
+from ...support.limits import MAX_DEPTH, MAX_WIDTH
 from .neat import INPUTS, MAX_WEIGHT, OUTPUTS, PER_LAYER, Link, Neat, Neuron
-from .options import MAX_DEPTH, MAX_WIDTH
 
 # A layer has a column for each neuron. Row 0 holds the biases, and the rest one input's weights.
 Matrix = NDArray[np.float64]

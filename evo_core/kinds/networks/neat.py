@@ -101,7 +101,7 @@ class Neat:
             terms = [(values[link.source], link.weight) for link in feeding[marking]]
             bias += sum(term * weight for term, weight in terms if not isinstance(term, Value))
             total = x.graph.value(bias)
-            # Oldest first: what varies along one axis alone is then summed once for a row.
+            # Oldest first, so that terms of one axis alone are summed once for each row.
             varying = [(term, weight) for term, weight in terms if isinstance(term, Value)]
             for term, weight in sorted(varying, key=lambda each: each[0].index):
                 total = term * weight + total

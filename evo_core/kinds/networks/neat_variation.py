@@ -21,7 +21,7 @@ from .neat import (
 )
 from .options import DEFAULT_NETWORKS, LATENTS
 
-# Beyond any layers that it began as, a network grows this far, so a long run never slows down.
+# How far a network may outgrow the layers that it began as. It keeps a long run quick.
 NEURON_BUDGET, LINK_BUDGET = 96, 360
 _WEIGHT_CHANCE = 0.1
 _STRONGEST = 30.0
@@ -166,7 +166,7 @@ def cross(first: Neat, second: Neat, rng: Rng, share: float) -> Neat:
     their_neurons = {neuron.marking: neuron for neuron in second.neurons}
     their_links = {link.marking: link for link in second.links}
     kinship = sum(link.marking in their_links for link in first.links) / max(len(first.links), 1)
-    # Among strangers, the few genes that match do so by chance.
+    # Between unrelated networks, the few genes that match do so by chance.
     chance = share if kinship > 0.4 else 0.0
     neurons = {
         each.marking: their_neurons.get(each.marking, each) if rng.random() < chance else each

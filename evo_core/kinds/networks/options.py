@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ...support.errors import InputError, require_choice
+from ...support.limits import MAX_DEPTH, MAX_WIDTH
 
 # Of neurons, by name and label. Gaussian and Sigmoid run from -1 to 1, as Picbreeder's do.
 ACTIVATIONS = {
@@ -16,7 +17,6 @@ ACTIVATIONS = {
     "relu": "Ramp",
     "triangle": "Zigzag",
 }
-MAX_DEPTH, MAX_WIDTH = 16, 64
 LATENTS = 8
 
 

@@ -93,7 +93,7 @@ def new_canvas(weights: Floats, across: float, down: float, seed: int) -> ScoreC
         np.empty_like(weights),
         np.empty((height, width)),
         weights,
-        sums[-sums.ctypes.data % 32 // 4 :],  # Aligned, or half of them would span cache lines.
+        sums[-sums.ctypes.data % 32 // 4 :],  # Aligned, so that no vector spans two cache lines.
         np.empty(4 * (height + 16), np.int32),
         np.empty(EDGE_NUMBERS),
         np.zeros(4 * COLUMNS),

@@ -34,7 +34,7 @@ def picture(
 ) -> Job[Floats]:
     """Display RGBA. In other proportions than the photo's, it has transparent margins."""
     scale = min(width / genome.width, height / genome.height)
-    # A side that is only rounded gets no margin.
+    # A side that differs only by rounding gets no margin.
     inner_width, inner_height = (
         side if abs(side - own * scale) <= 1 + side / 200 else max(round(own * scale), 1)
         for side, own in ((width, genome.width), (height, genome.height))

@@ -18,16 +18,16 @@ from .target import Target, background_for, on_canvas, weights_for
 
 _GROWTH = 4 / 3
 _MUTATIONS = 160
-# At first, as a share of the squared error for each shape. At three times this, pictures melt.
+# Annealing starts at this share of the squared error for each shape. Triple it, and pictures blur.
 _TEMPERATURE = 0.06
 # How much of the annealing is still to come: while growing, and when fine work takes over.
 _WHILE_GROWING, _FINISHING = 0.3, 0.15
 # At first, the share of the shapes that make way for new ones, every third generation.
 _TURNOVER = 0.06
 _COARSE_ROWS = 24.0
-# Where it evolves.
+# The first and the least opacity of a shape, when opacity evolves.
 _FIRST_OPACITY, _FAINTEST = 0.7, 0.08
-# A child this much worse than an island shows that islands mended the same fault twice over.
+# A child this much worse than one island means that several corrected the same error.
 _CLASH = 1.04
 # What rounding to 8 bits can leave.
 _EXACT = 0.5
@@ -129,7 +129,7 @@ class Fit:
                 yield from self._generation(_WHILE_GROWING)
             if is_stuck:
                 break
-        # Full heat would undo more of a finished fit than it could win back.
+        # The full temperature would undo more of a finished fit than it could win back.
         yield from self._anneal(growing, 1 - 0.4 * min(inherited / wanted, 1))
 
     def _anneal(self, done: float, heat: float) -> Job[None]:
@@ -159,7 +159,8 @@ class Fit:
             pixels = canvas.width * canvas.height / math.sqrt(count + 1)
             batch = islands.STEP / (4 * pixels + 10_000 * self._rules.trials)
             if self.error < 1.1 * self._promising or count < 16:
-                batch = min(batch, count / 32)  # So as not to add more shapes than it takes.
+                # Near the goal, add few at a time, so as to stop at the fewest shapes.
+                batch = min(batch, count / 32)
             end = min(count + int(batch) + 1, wanted)
             count = search.grow(
                 canvas, rows[:end], count, is_fresh, self._forms, self._rules, self._fitness, cost

@@ -24,7 +24,7 @@ def evolve_apart(
     canvases = canvases[: max(count // _SHAPES_PER_ISLAND, 1)]
     parent = parent.copy()
     parent[:, DEPTH] = np.arange(count)
-    # The borders lie anew each time, so that no two shapes are always apart.
+    # The borders move each time, so that no two shapes are always on different islands.
     angle = rng.uniform(0, math.pi)
     across, down = parent[:, LEFT] + parent[:, RIGHT], parent[:, TOP] + parent[:, BOTTOM]
     order = np.argsort(across * math.cos(angle) + down * math.sin(angle), kind="stable")

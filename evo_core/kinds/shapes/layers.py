@@ -34,7 +34,7 @@ class Face(NamedTuple):
 class Layers(NamedTuple):
     # From the bottom up, starting with the background unless that is transparent.
     faces: list[Face]
-    # The most that lie over one of the points that were looked at.
+    # The most faces that overlap at any sampled point.
     overlap: int
 
 

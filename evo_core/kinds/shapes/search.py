@@ -46,12 +46,12 @@ from .vectors import Pointer, address, after, helper, load4, store, total
 _GUESSES, _TRIAL_MUTATIONS = 8, 32
 _BIRTH_MUTATIONS = 150
 _PATIENCE = 12
-# Less than a level of gray in a few pixels.
+# A gain below this is less than one level of gray in a few pixels.
 _LEAST_GAIN = 1e-4
 
 
 class MoveRules(NamedTuple):
-    # Of new shapes.
+    # The opacity of new shapes.
     opacity: float
     # The least that an opacity may evolve to. With 0, every shape keeps its own.
     faintest: float

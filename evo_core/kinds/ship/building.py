@@ -172,7 +172,7 @@ def _separated(solids: Solids) -> Solids:
     points, is_single = solids.points.copy(), ~np.tile(solids.is_mirrored, 2)
     has_twin = np.isin(owner_of_point, solids.solids[solids.is_mirrored])
     for _ in range(12):
-        # To meet a twin is for one's own reflection to meet its original.
+        # Mirrored halves are not built yet, so test each part's reflection against the originals.
         reflected = points[triangles[is_single, ::-1]] * (-1, 1, 1)
         faces, whose = (
             np.vstack([points[triangles], reflected]),

@@ -146,7 +146,7 @@ def grow(ship: Ship, parts: Sequence[Part], heights: Heights, share: float = 1.0
         *_machinery(cells.where(is_busy), genes.grain),
         armored,
     ]
-    # One that reached the middle would share planes with its twin.
+    # A plate that reached the middle would be coplanar with its mirror image.
     found = [each.only(each.rings[..., 0].min(axis=(1, 2)) > 3e-4) for each in found]
     return [each for each in found if len(each.rings)]
 

@@ -129,7 +129,7 @@ class HullBuilder:
         # Each segment sees the network mostly from its own middle, so neighbors differ in size.
         wide, tall, lift, _ = self.answers.along(topic, (0.6 * places + 0.4 * middles).ravel())
         joints = self.answers.along(topic, bounds[1:-1])[3]
-        # Only the strongest two become dark joints: more would make it a grub.
+        # Only the strongest two become dark joints: with more, the hull looks like a caterpillar.
         joints -= (joints > 0) * (np.argsort(np.argsort(-joints)) > 1) * (joints + 0.1)
         places = places.ravel()
         taper = nose[1] + (1 - nose[1]) * np.minimum(places / nose[0], 1) ** 0.8
@@ -311,7 +311,7 @@ class HullBuilder:
         radius = min(width / columns, height / rows, 0.07) * (1.02 if rows == 1 else 0.94)
         radius = max(
             radius, 0.045 / math.sqrt(rows * columns)
-        )  # Or the tail could pass for a nose.
+        )  # Otherwise the tail could be mistaken for the nose.
         xs = (np.arange(columns) - (columns - 1) / 2) * max(2.12 * radius, 1.7 * width / columns)
         zs = z + (np.arange(rows) - (rows - 1) / 2) * 2.12 * radius
         spots = np.array([(x, y, level) for x in xs[xs >= 0] for level in zs])

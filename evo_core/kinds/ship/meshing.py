@@ -172,7 +172,7 @@ def unwrapped(parts: Sequence[Part], solids: Solids) -> Array:
         charts.append((count + 3 * np.arange(copies)[:, np.newaxis] + numbers).ravel())
         count += 3 * copies
     uvs, chart = np.concatenate(places), np.concatenate(charts)
-    # A solid that was turned inside out has its corners reversed, and so has a twin.
+    # Corners run the other way on a mirrored solid, and on one that was inside out.
     plain = np.concatenate(
         [
             quads_of(*each.rings.shape[1:3])[:, 1] - quads_of(*each.rings.shape[1:3])[:, 0]

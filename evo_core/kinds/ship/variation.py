@@ -150,7 +150,7 @@ def _of_class(
     prior = _CLASSES[name]
     genes = {gene: rng.uniform(*limits) for gene, limits in prior.ranges.items()} | style
     parts = {part for part, odds in prior.odds.items() if rng.random() < odds}
-    for large in ("ring", "radiators"):  # Either one is enough for a stern.
+    for large in ("ring", "radiators"):  # Either one fills the stern.
         if large in parts:
             parts -= {"ring", "radiators", "fins", "second_wings", "winglets"} - {large}
     if "containers" in prior.odds and "tanks" not in parts:
@@ -209,7 +209,7 @@ def cross(first: Ship, second: Ship, rng: Rng) -> Ship:
 
     def blended(ours: Section, theirs: Section, name: str, share: float) -> Section:
         network = layered_variation.cross(ours.network, theirs.network, rng, share, QUESTIONS)
-        # What a ship is for shows in these, and half of it would only confuse.
+        # These show the ship's class, so they are never taken from the second parent.
         fixed = {"cockpit", "bridge", "containers", "tanks", "wings"}
         chance = 0.55 if gift == "parts" else 0.12
         swapped = {

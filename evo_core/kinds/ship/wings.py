@@ -48,7 +48,7 @@ class WingBuilder:
         blade = kit.part(kit.blade(plan, thickness), paints, (DARK, DARK), plated=plated).moved(
             root, turn
         )
-        # One that stands on the middle line is its own twin.
+        # A fin on the middle line needs no mirror image.
         self.parts.append(blade if root[0] == 0 and roll == math.pi / 2 else blade.paired())
         shift = (self.parts[-1].rings - blade.rings)[0, 0, 0]
         return np.column_stack([plan[:, :3] @ turn + root + shift, plan[:, 3]])

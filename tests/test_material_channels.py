@@ -1,0 +1,97 @@
+"""What a material's genes mean for its channels, its children and its screening."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from reference import on_cpu
+
+from evoloom.evo_core import mate, random_genome, render, render_maps
+from evoloom.evo_core.field.graph import Graph
+from evoloom.evo_core.kinds.material.genome import Finish, Scale, SubstanceColors, leveled
+from evoloom.evo_core.kinds.material.grammar import Node
+from evoloom.evo_core.kinds.material.kind import KIND
+from evoloom.evo_core.kinds.material.place import Place
+from evoloom.evo_core.steering import Steering
+
+POINTS = np.random.default_rng(0).random((2, 4000)).astype(np.float32)
+SKIN = Node.of("skin", Node.of("noise"), Node.of("noise", seed=1))
+WALL = Node.of("pave", Node.of("bricks", rows=4), SKIN)
+RED, BLUE = (0.6, 0.05, 0.05), (0.05, 0.05, 0.6)
+
+
+def plain(tree, base=RED, others=BLUE, relief_mm=10.0):
+    """Each substance has one color. The base is smooth, and the others are rough metal."""
+    ramps = [((0.0, *color), (1.0, *color)) for color in (base, others, others, others)]
+    return replace(
+        random_genome("material", 0),
+        pattern=leveled(tree),
+        palette=SubstanceColors(tuple(ramps), (0.0, 0.0, 0.0), 0.0),
+        finish=Finish((0.2, 0.7, 0.7, 0.7), (False, True, True, True), 0.0),
+        scale=Scale(1.0, relief_mm),
+    )
+
+
+def at_points(*outputs):
+    return on_cpu(outputs, POINTS)
+
+
+def test_a_layer_has_its_own_color_roughness_and_metal():
+    channels = plain(WALL).channels(Place(*Graph().inputs))
+    red, _, blue, roughness, metallic = at_points(
+        *channels.color, channels.roughness, channels.metallic
+    )
+    brick, joint = red > 10 * blue, blue > 10 * red
+    assert brick.mean() > 0.5 and joint.mean() > 0.02
+    assert np.median(roughness[brick]) == pytest.approx(0.2, abs=0.02)
+    assert roughness[joint].min() >= 0.68
+    assert not metallic[brick].any() and metallic[joint].all()
+
+
+def test_occlusion_follows_the_hollows_down_to_a_sixth():
+    place = Place(*Graph().inputs)
+    cavity, occlusion = at_points(WALL(place).cavity.clamp(), plain(WALL).channels(place).occlusion)
+    assert cavity.max() > 0.6
+    np.testing.assert_allclose(occlusion, 1 - 0.85 * cavity, atol=1e-5)
+
+
+def test_base_color_holds_no_lighting():
+    """On a bumpy surface of one color, the picture follows the slopes and the base color does not."""
+    genome = plain(Node.of("skin", Node.of("waves", repeats=3), Node.of("noise")), relief_mm=60.0)
+    maps = render_maps(genome, 96)
+    slopes = maps["normal"][..., :2].reshape(-1, 2)
+
+    def follows_slopes(picture):
+        terms = np.column_stack([slopes, np.ones(len(slopes))])
+        weights = np.linalg.lstsq(terms, picture[..., 0].ravel(), rcond=None)[0]
+        return np.std(slopes @ weights[:2])
+
+    assert follows_slopes(render(genome, 96)) > 0.03
+    assert follows_slopes(maps["basecolor"]) < 0.002
+
+
+def test_children_take_colors_from_either_parent():
+    first, second = plain(WALL), plain(WALL, BLUE, RED)
+    bases = [mate(first, second, seed=seed, mutation_rate=0).palette.ramps[0] for seed in range(30)]
+    assert bases.count(first.palette.ramps[0]) >= 5
+    assert bases.count(second.palette.ramps[0]) >= 5
+
+
+def test_crossing_passes_on_the_second_parents_base_or_a_blend():
+    first, second, rng = plain(WALL), plain(WALL, BLUE, RED), np.random.default_rng(0)
+    bases = [KIND.cross(first, second, rng, Steering()).palette.ramps[0] for _ in range(100)]
+    assert 25 <= bases.count(second.palette.ramps[0]) <= 55
+    assert len(set(bases)) > 10
+
+
+@pytest.mark.parametrize(
+    ("genome", "is_flawed"),
+    [
+        (lambda: plain(WALL), False),
+        (lambda: plain(SKIN, relief_mm=0.0), True),
+        (lambda: plain(WALL, relief_mm=900.0), True),
+    ],
+    ids=["sound", "blank", "spiky"],
+)
+def test_screening_finds_blank_and_spiky_materials(genome, is_flawed):
+    assert (KIND.look(genome()).flaw > 1) == is_flawed
