@@ -6,6 +6,7 @@ Other arguments go to pytest. Naming a path under tests/ replaces the usual choi
 import argparse
 import fcntl
 import os
+import select
 import shutil
 import subprocess
 import sys
@@ -37,12 +38,9 @@ _WINDOWS_TESTS = [
     "tests/test_typed_paths.py",
 ]
 _REPORT = "report.xml"
-_PYTEST_OPTIONS = [
-    f"--junit-xml={_REPORT}",
-    # A test that hangs ends the run with a traceback.
-    "--override-ini=faulthandler_timeout=600",
-    "--override-ini=faulthandler_exit_on_timeout=true",
-]
+# A test that hangs prints a traceback, and the run is stopped if the silence goes on.
+_PYTEST_OPTIONS = [f"--junit-xml={_REPORT}", "--override-ini=faulthandler_timeout=300"]
+_SILENT_SECONDS = 330
 _PLATFORMS = {
     **{f"windows-{version}": partial(emulators.windows, version=version) for version in BPY},
     "arm64": emulators.arm64,
@@ -73,9 +71,11 @@ def _show(command: list[str | Path]) -> int:
     ) as process:
         assert process.stdout
         try:
-            while output := os.read(process.stdout.fileno(), 4096):
+            while select.select([process.stdout], [], [], _SILENT_SECONDS)[0]:
+                if not (output := os.read(process.stdout.fileno(), 4096)):
+                    return process.wait()
                 os.write(sys.stdout.fileno(), output)
-            return process.wait()
+            return 1
         finally:
             process.kill()
 
