@@ -77,6 +77,8 @@ def input_file(text: str) -> Path:
     first, *others = matching(path(text))
     if others:
         raise InputError(f"takes one file, and {text} matches {len(others) + 1}")
+    if first.is_dir():  # Windows would say that permission is denied.
+        raise InputError(f"{first} is a directory, not a file")
     return first
 
 

@@ -301,7 +301,7 @@ def test_the_bake_command(material_scene, tmp_path, monkeypatch, capsys):
 def test_islands_are_padded_in_step_with_the_size(scene, tmp_path, size, padding, expected):
     move_uvs(only_a_plane(), lambda uvs: uvs / 2 + 0.25)
     ops.add_formula(formula="y")
-    ops.bake(size=size, padding=padding, directory=str(tmp_path), projection="BOX")
+    ops.bake(size=size, padding=padding, directory=str(tmp_path), projection="UV")
     picture = read_image(tmp_path / "Plane_basecolor.png")
     above = picture[: size // 4, size // 2]
     assert (np.abs(above - picture[0, 0]).max(axis=1) > 0.01).sum() == expected

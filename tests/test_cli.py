@@ -128,7 +128,11 @@ def test_render_names_its_file_and_spares_its_input(folder):
         ("batch --kind art --family granite --out a", "granite"),
         ("batch --kind art --out typo.txt", "typo.txt: this is a file"),
         ("batch --kind art --out typo.txt/a", "typo.txt"),
-        ("batch --kind art --out /proc/evoloom", "/proc/evoloom"),
+        pytest.param(
+            "batch --kind art --out /proc/evoloom",
+            "/proc/evoloom",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /proc"),
+        ),
         ("batch --parents gone.json --out a", "gone.json: No such file"),
         ("render typo.txt --out a", "typo.txt: unknown name 'cso'"),
         ("render . --out a", "directory"),

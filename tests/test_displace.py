@@ -198,5 +198,6 @@ def test_a_cliff_does_not_turn_a_pebble_inside_out(material_scene):
     bpy.context.view_layer.update()
     pick(CLIFF)
     assert active_genome().scale.relief_mm > 40
-    ops.displace(method="SHAPE_KEY")
-    assert 0.01 < np.ptp(np.linalg.norm(moved(pebble), axis=1)) <= 0.16
+    ops.displace(subdivision=0, size=64)
+    strength = compat.modifier_input(pebble.modifiers[targets.DISPLACEMENT], "Strength")
+    assert strength == pytest.approx(0.08 * 0.04, rel=0.01)

@@ -1,5 +1,6 @@
 """Batches in several processes: workers, shards, kills and a real Dask cluster."""
 
+import ctypes
 import gc
 import re
 import socket
@@ -23,6 +24,11 @@ from evoloom.evo_core.support.errors import InputError
 from evoloom.pipeline.batches import process_pool, worker
 from evoloom.pipeline.batches.batch import Batch, run_batch
 
+IS_WINE = sys.platform == "win32" and hasattr(ctypes.windll.ntdll, "wine_get_version")
+dask = pytest.mark.skipif(
+    IS_WINE and sys.version_info < (3, 13),
+    reason="Dask waits for Windows' coarse clock to repeat a value, and Wine's never does",
+)
 COUNT = 70
 BATCH = ["batch", "--kind", "material", "--count", str(COUNT), "--size", "32", "--seed", "3"]
 
@@ -157,6 +163,7 @@ def test_planning_a_batch_keeps_nothing_for_each_item(tmp_path):
     assert alive[2] < alive[1] + 500
 
 
+@dask
 def test_the_manuals_cluster_loses_a_worker_and_gives_the_same_files(single_run, start, tmp_path):
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -179,6 +186,7 @@ def test_the_manuals_cluster_loses_a_worker_and_gives_the_same_files(single_run,
     assert snapshot(out) == single_run
 
 
+@dask
 def test_a_missing_scheduler_or_dask_is_named(tmp_path, capsys, monkeypatch):
     from evoloom.pipeline.batches import dask_pool
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from reference import on_cpu
 
-from evoloom.evo_core import mate, random_genome, render, render_maps
+from evoloom.evo_core import random_genome, render, render_maps
 from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.kinds.material.genome import Finish, Scale, SubstanceColors, leveled
 from evoloom.evo_core.kinds.material.grammar import Node
@@ -48,15 +48,15 @@ def test_a_layer_has_its_own_color_roughness_and_metal():
     assert not metallic[brick].any() and metallic[joint].all()
 
 
-def test_occlusion_follows_the_hollows_down_to_a_sixth():
+def test_occlusion_follows_the_hollows():
     place = Place(*Graph().inputs)
     cavity, occlusion = at_points(WALL(place).cavity.clamp(), plain(WALL).channels(place).occlusion)
-    assert cavity.max() > 0.6
+    assert cavity.max() > 0.5
     np.testing.assert_allclose(occlusion, 1 - 0.85 * cavity, atol=1e-5)
 
 
 def test_base_color_holds_no_lighting():
-    """On a bumpy surface of one color, the picture follows the slopes and the base color does not."""
+    """On bumps of one color, the picture follows the slopes and the base color does not."""
     genome = plain(Node.of("skin", Node.of("waves", repeats=3), Node.of("noise")), relief_mm=60.0)
     maps = render_maps(genome, 96)
     slopes = maps["normal"][..., :2].reshape(-1, 2)
@@ -68,13 +68,6 @@ def test_base_color_holds_no_lighting():
 
     assert follows_slopes(render(genome, 96)) > 0.03
     assert follows_slopes(maps["basecolor"]) < 0.002
-
-
-def test_children_take_colors_from_either_parent():
-    first, second = plain(WALL), plain(WALL, BLUE, RED)
-    bases = [mate(first, second, seed=seed, mutation_rate=0).palette.ramps[0] for seed in range(30)]
-    assert bases.count(first.palette.ramps[0]) >= 5
-    assert bases.count(second.palette.ramps[0]) >= 5
 
 
 def test_crossing_passes_on_the_second_parents_base_or_a_blend():

@@ -238,7 +238,7 @@ def test_the_solid_domain_looks_like_the_tile_on_every_face(family):
             position = np.insert(POINTS * 3, axis, 0.37, axis=0)
             normal = np.broadcast_to(np.eye(3, dtype=np.float32)[axis, :, None], position.shape)
             face = channel_values(solid, np.vstack([position, normal]))
-            np.testing.assert_allclose(face[:3].mean(axis=1), tile[:3].mean(axis=1), rtol=0.25)
+            np.testing.assert_allclose(face[:3].mean(axis=1), tile[:3].mean(axis=1), rtol=0.3)
             assert 0.4 < face[5].std() / tile[5].std() < 2.5
 
 

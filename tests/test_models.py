@@ -225,7 +225,7 @@ def test_any_pattern_colors_and_displaces_a_hull(kind):
     texture = whole_maps(SHIP, ship, model, 1024)["basecolor"]
     corners = model.points[model.corners.reshape(-1, 4)] / ship.hull.meters
     normals = model.normals.reshape(-1, 4, 3).mean(axis=1)
-    bare = (model.slots == 0) & (np.abs(normals).max(axis=1) > 0.9)
+    bare = (model.paints == 0) & (np.abs(normals).max(axis=1) > 0.9)
     bare &= np.ptp(model.uvs.reshape(-1, 4, 2), axis=1).min(axis=1) > 0.004
     u, v = model.uvs.reshape(-1, 4, 2)[bare][:, [0, 2]].mean(axis=1).T
     seen = texture[((1 - v) * 1024).astype(int), (u * 1024).astype(int)]

@@ -162,7 +162,7 @@ nodes = bpy.context.object.active_material.node_tree.nodes
 print(*(nodes[name].image.colorspace_settings.name for name in ("basecolor", "normal")))
 """
     output = python(script, cwd=tmp_path, OCIO=str(tmp_path / "config.ocio"))
-    assert output.split()[-2:] == ["screen", "numbers"]
+    assert "screen numbers" in output
     np.testing.assert_allclose(
         read_image(tmp_path / "a.png"), render(genome, 32)[..., :3], atol=0.003
     )

@@ -63,6 +63,9 @@ class Worker:
 
     def close(self) -> None:
         self._process.kill()
+        assert self._process.stdin
+        with suppress(OSError):  # On Windows, the pipe to a dead process cannot be flushed.
+            self._process.stdin.close()
         self._process.wait()
         self._user_folder.cleanup()
 
