@@ -40,6 +40,11 @@ def paint_colors(tools: bpy.types.ToolSettings) -> Any:
     return shared if is_shared else brush
 
 
+def uv_pins(layer: bpy.types.MeshUVLoopLayer) -> Any:
+    """From 5.0, a UV map has none until they are asked for."""
+    return layer.pin_ensure() if hasattr(layer, "pin_ensure") else layer.pin
+
+
 def leave(status: int) -> NoReturn:
     """End a script. bpy 4.5 can hang at a normal exit, if anything still refers to it."""
     if bpy.app.version < (5, 0):

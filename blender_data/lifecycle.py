@@ -8,10 +8,10 @@ from .state import first_run, icons, properties, updates
 from .state.properties.control import set_listener
 
 
-def _control_changed(scene: bpy.types.Scene, gene: str) -> None:
+def _control_changed(owner: bpy.types.ID, name: str) -> None:
     from .state import listener  # Not before it is needed: it loads numpy.
 
-    listener.control_changed(scene, gene)
+    listener.control_changed(owner, name)
 
 
 def register() -> None:

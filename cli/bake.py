@@ -14,6 +14,7 @@ _PROJECTIONS = {
     "uv": Projection.UV,
     "triplanar": Projection.BOX,
     "solid": Projection.SOLID,
+    "surface": Projection.SURFACE,
 }
 
 
@@ -54,8 +55,8 @@ def run(options: Namespace) -> None:
         (options.genome,),
         is_relative=True,
     )
-    places = baking.placed(genome, [obj], _PROJECTIONS[options.projection])
-    remarks = finish(baking.to_images(genome, places, settings), progress("bake"))
+    requests = baking.requests_for(genome, [obj], _PROJECTIONS[options.projection])
+    remarks = finish(baking.to_images(genome, requests, settings), progress("bake"))
     if options.save:
         blend_files.save_copy(options.save)
     elif remarks:

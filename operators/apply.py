@@ -1,12 +1,16 @@
 """Put the active candidate on objects, and take it back from them."""
 
+from collections.abc import Iterable
+from contextlib import closing
 from typing import Any
 
-from bpy.props import EnumProperty
+from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Context, Object
 
 from ..blender_data.meshes import targets
-from ..blender_data.state.properties import APPLY_METHODS, PROJECTIONS
+from ..blender_data.state.properties import APPLY_METHODS, HIDE_REPEATS, PROJECTIONS
+from ..blender_data.state.properties.control import group
+from ..blender_data.state.properties.placement import FIELDS
 from ..evo_core.catalog.kinds import Product
 from ..evo_core.catalog.projections import Projection
 from ..evo_core.kinds.registry import KINDS
@@ -28,6 +32,13 @@ def why_no_surface(context: Context) -> str | None:
 _OBSTACLES = {Product.MATERIAL: why_no_surface, Product.OBJECT: why_not_added}
 
 
+Adjusts: Any = group(
+    "Adjusts",
+    {name: make(options={"SKIP_SAVE"}, **options) for name, (make, options) in FIELDS.items()},
+    object,
+)
+
+
 class Projects:
     projection: EnumProperty(name="Projection", items=PROJECTIONS, options={"SKIP_SAVE"})
 
@@ -38,14 +49,17 @@ class Projects:
         return Projection(self.projection)
 
 
-class EVOLOOM_OT_apply(Projects, JobOperator):
+class Applying(Adjusts, Projects):
+    method: EnumProperty(name="Apply As", items=APPLY_METHODS, options={"SKIP_SAVE"})
+    size: side_property("Size", 2048)
+    hide_repeats: BoolProperty(name="Hide Repeats", description=HIDE_REPEATS, options={"SKIP_SAVE"})
+
+
+class EVOLOOM_OT_apply(Applying, JobOperator):
     """Give the selected objects the active candidate as a material, or add it as a model"""
 
     bl_idname = "evoloom.apply"
     bl_label = "Apply"
-
-    method: EnumProperty(name="Apply As", items=APPLY_METHODS, options={"SKIP_SAVE"})
-    size: side_property("Size", 2048)
 
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
@@ -59,19 +73,79 @@ class EVOLOOM_OT_apply(Projects, JobOperator):
         return adding(self, context, context.scene.evoloom.detail, self.size)
 
     def _as_material(self, context: Context) -> Steps:
-        from ..blender_data.actions import applying
-        from ..blender_data.materials import shaders
-        from ..blender_data.state import editing
+        return _applying(self, context, [surfaces(context)])
 
-        projection = self.chosen_projection(context)
-        if not self.properties.is_property_set("method"):
-            self.method = context.scene.evoloom.apply_as
-        genome, objects = editing.active_genome(context.scene), surfaces(context)
-        options = applying.ApplyOptions(self.size, self.method == "LIVE", projection)
-        remarks = yield from applying.apply(genome, objects, options)
-        reveal_materials(self)
-        return with_remarks(
-            f"Applied {shaders.title(genome)} to {counted(len(objects), 'object')}", remarks
+
+def _applying(operator: Any, context: Context, rounds: Iterable[list[Object]]) -> Steps:
+    from ..blender_data.actions import applying
+    from ..blender_data.materials import shaders
+    from ..blender_data.state import editing
+
+    settings, is_set = context.scene.evoloom, operator.properties.is_property_set
+    if not is_set("method"):
+        operator.method = settings.apply_as
+    if not is_set("hide_repeats"):
+        operator.hide_repeats = settings.hide_repeats
+    adjustment = {name: getattr(operator, name) for name in FIELDS if is_set(name)}
+    if "offset" in adjustment:
+        adjustment["offset"] = tuple(operator.offset)
+    options = applying.ApplyOptions(
+        operator.size,
+        operator.method == "LIVE",
+        operator.chosen_projection(context),
+        None,
+        operator.hide_repeats,
+        adjustment,
+    )
+    genome, names, remarks = editing.active_genome(context.scene), set(), []
+    with targets.outside_edit_mode():
+        for objects in rounds:
+            names |= {each.name for each in objects}
+            remarks += yield from applying.apply(genome, objects, options)
+    reveal_materials(operator)
+    return with_remarks(
+        f"Applied {shaders.title(genome)} to {counted(len(names), 'object')}", remarks
+    )
+
+
+class EVOLOOM_OT_replace(Applying, JobOperator):
+    """Put the active candidate on everything that has the active object's material"""
+
+    bl_idname = "evoloom.replace"
+    bl_label = "Replace Everywhere"
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        if KINDS[context.scene.evoloom.kind].product is not Product.MATERIAL:
+            return "This kind is a model, not a pattern"
+        material = getattr(context.view_layer.objects.active, "active_material", None)
+        return None if material else "Click an object that has a material first"
+
+    def steps(self, context: Context) -> Steps:
+        with closing(targets.showing(context.view_layer.objects.active.active_material)) as rounds:
+            return (yield from _applying(self, context, rounds))
+
+
+class EVOLOOM_OT_refresh(Operator):
+    """Place the selected objects' patterns again, after editing, scaling or copying them"""
+
+    bl_idname = "evoloom.refresh"
+    bl_label = "Refresh Placement"
+    uses_grid = False
+
+    @classmethod
+    def obstacle(cls, context: Context) -> str | None:
+        has_one = any(map(targets.is_placed, targets.selected(context)))
+        return None if has_one else "Select an object with an Evoloom material that is not baked"
+
+    def run(self, context: Context) -> None:
+        from ..blender_data.actions import refreshing
+
+        objects = [each for each in surfaces(context) if targets.is_placed(each)]
+        with targets.outside_edit_mode():
+            remarks = refreshing.refresh(objects)
+        self.report(
+            {"INFO"}, with_remarks(f"Refreshed {counted(len(objects), 'object')}", remarks[:3])
         )
 
 
@@ -95,4 +169,4 @@ class EVOLOOM_OT_resume(Operator):
         grid.add(context.scene, genome_file.loads(text or ""))
 
 
-CLASSES = (EVOLOOM_OT_apply, EVOLOOM_OT_resume)
+CLASSES = (EVOLOOM_OT_apply, EVOLOOM_OT_replace, EVOLOOM_OT_refresh, EVOLOOM_OT_resume)

@@ -69,9 +69,9 @@ class EVOLOOM_OT_bake(WritesMaps, OnMeshes):
 
         genome, output = editing.active_genome(context.scene), self.output()
         remarks: list[str] = []
-        places = baking.placed(genome, meshes(context), self.chosen_projection(context))
+        requests = baking.requests_for(genome, meshes(context), self.chosen_projection(context))
         if self.target == "COLOR_ATTRIBUTE":
-            baking.to_color_attribute(genome, places)
+            baking.to_color_attribute(genome, requests)
         else:
             folder = paths.resolve(self.directory) if self.directory else None
             options = baking.BakeOptions(
@@ -81,9 +81,9 @@ class EVOLOOM_OT_bake(WritesMaps, OnMeshes):
                 self.overwrite,
                 is_relative=paths.is_relative(self.directory),
             )
-            remarks = yield from baking.to_images(genome, places, options)
+            remarks = yield from baking.to_images(genome, requests, options)
         reveal_materials(self)
-        return with_remarks(f"Baked {counted(len(places), 'object')}", remarks)
+        return with_remarks(f"Baked {counted(len(requests), 'object')}", remarks)
 
 
 CLASSES = (EVOLOOM_OT_bake,)

@@ -2,7 +2,20 @@
 
 import bpy
 
-from . import art, big_view, cppn, evolve, fit, flower, lab, material, ship, shirt, sidebar
+from . import (
+    art,
+    big_view,
+    cppn,
+    evolve,
+    fit,
+    flower,
+    lab,
+    material,
+    placement,
+    ship,
+    shirt,
+    sidebar,
+)
 
 _SPACES = ("VIEW_3D", "NODE_EDITOR", "IMAGE_EDITOR")
 _PANELS = (
@@ -15,6 +28,7 @@ _PANELS = (
     *shirt.PANELS,
     *ship.PANELS,
     sidebar.Locks,
+    placement.OnModel,
     sidebar.Export,
     *evolve.PANELS,
     sidebar.Breeding,

@@ -15,10 +15,6 @@ class MaterialLayout:
         row.prop(settings, "use_live_preview", text="", icon="HIDE_OFF")
 
     def draw_export(self, layout: UILayout, settings: SceneSettings) -> None:
-        layout.row().prop(settings, "apply_as", expand=True)
-        split = layout.split(factor=0.4)
-        split.label(text="Projection")
-        split.prop(settings, "projection", text="")
         row = layout.row(align=True)
         row.operator("evoloom.displace", icon="MOD_DISPLACE")
         row.operator("evoloom.bake", icon="RENDER_STILL")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ..evo_core import fit, parse_formula, random_genome, render
 from ..evo_core.evolution import search
+from ..evo_core.geometry.wrapping import wrap
 from ..evo_core.kinds.registry import DEFAULT_KIND, KINDS, get_kind
 from ..evo_core.lab import experiment
 from ..evo_core.rendering import baking
@@ -15,6 +16,7 @@ def main(grid_marker: str, last_marker: str) -> None:
     genomes = [random_genome(kind, 0) for kind in KINDS]
     for genome in genomes:
         render(genome, 16)
+    wrap.warm_up()
     baking.warm_up(parse_formula("x"))
     for genome in genomes:
         get_kind(genome.kind).warm_up(genome)

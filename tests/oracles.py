@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 
 from evoloom.blender_data import compat, nodes
-from evoloom.blender_data.meshes import mesh_data
+from evoloom.blender_data.meshes import mesh_data, stacks
 from evoloom.blender_data.nodes import compiler
 
 
@@ -45,7 +45,7 @@ def geometry_nodes(plan, points):
         geometry = nodes.add(tree, "GeometryNodeStoreNamedAttribute", fed, domain="FACE").outputs[0]
     nodes.add(tree, "NodeGroupOutput", {0: geometry})
     obj.modifiers.new("Oracle", "NODES").node_group = tree
-    found = mesh_data.evaluated(obj).attributes
+    found = stacks.evaluated(obj).attributes
     values = [
         mesh_data.floats(found[f"out{k}"].data, "value", 1)[:, 0] for k in range(len(plan.outputs))
     ]

@@ -225,7 +225,7 @@ def test_a_refused_or_canceled_bake_changes_nothing(material_scene, tmp_path):
     assert "Cube: it has no UVs" in refusal(ops.bake, projection="UV")
     job = baking.to_images(
         genome,
-        baking.placed(genome, [cube], "AUTO"),
+        baking.requests_for(genome, [cube], "AUTO"),
         baking.BakeOptions(Output((256, 256), preset="gltf"), folder=tmp_path),
     )
     next(job)

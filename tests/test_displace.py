@@ -1,18 +1,17 @@
-import bmesh
 import bpy
 import numpy as np
 import pytest
 from helpers import active_genome, correlation, cycles_picture, ops, pick, refusal, top_view
 
 from evoloom.blender_data import compat
-from evoloom.blender_data.meshes import mesh_data, targets
+from evoloom.blender_data.meshes import mesh_data, stacks, targets
 
 METHODS = ["MODIFIER", "SHAPE_KEY"]
 CLIFF = 9
 
 
 def moved(obj):
-    return mesh_data.positions(mesh_data.evaluated(obj))
+    return mesh_data.positions(stacks.evaluated(obj))
 
 
 def dense_plane(cuts=60):
@@ -60,6 +59,8 @@ def test_modifier_and_shape_key_agree_without_swelling_or_spikes(material_scene,
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("projection", ["UV", "BOX"])
 def test_split_vertices_do_not_tear(scene, method, projection):
+    import bmesh  # It exists only once bpy has been imported.
+
     cube, mesh = bpy.context.object, bmesh.new()
     mesh.from_mesh(cube.data)
     bmesh.ops.split_edges(mesh, edges=mesh.edges[:])
@@ -67,7 +68,7 @@ def test_split_vertices_do_not_tear(scene, method, projection):
     mesh.to_mesh(cube.data)
     ops.displace(method=method, projection=projection, strength=0.4, subdivision=1)
     mesh.clear()
-    mesh.from_mesh(mesh_data.evaluated(cube))
+    mesh.from_mesh(stacks.evaluated(cube))
     bmesh.ops.remove_doubles(mesh, verts=mesh.verts[:], dist=1e-5)
     assert all(edge.is_manifold for edge in mesh.edges) and np.abs(moved(cube)).max() > 1.05
 
@@ -103,7 +104,7 @@ def test_the_face_count_is_told_and_limited(scene, capfd):
     bpy.context.object.modifiers.new("Smooth", "SUBSURF").levels = 1
     assert "100,663,296 faces" in refusal(ops.displace, subdivision=11)
     ops.displace(subdivision=3)
-    assert len(mesh_data.evaluated(bpy.context.object).polygons) == 1536
+    assert len(stacks.evaluated(bpy.context.object).polygons) == 1536
     assert "about 1,536 faces" in capfd.readouterr().out
 
 

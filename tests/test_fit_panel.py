@@ -11,7 +11,7 @@ from helpers import cycles_picture, only_a_plane, ops, read_image, refusal, reop
 
 import evoloom
 from evoloom.blender_data.materials import image_photos
-from evoloom.blender_data.meshes import mesh_data
+from evoloom.blender_data.meshes import mesh_data, stacks
 from evoloom.blender_data.state import fit_preview, fits, icons, updates
 from evoloom.evo_core import fit, load, save
 from evoloom.evo_core.color.srgb import decode_srgb
@@ -255,7 +255,7 @@ def test_the_build_up_runs_from_the_background_to_every_shape(scene):
     counts = []
     for frame in range(11, 20):
         scene.frame_set(frame)
-        counts.append(len(mesh_data.evaluated(bpy.context.object).polygons))
+        counts.append(len(stacks.evaluated(bpy.context.object).polygons))
     assert counts == [1, 2, 3, 4, 5, 6, 7, 8, 8]
 
 

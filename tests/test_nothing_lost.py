@@ -213,7 +213,9 @@ def jobs():
         "apply solid": lambda: applying.apply(
             genome, [cube], applying.ApplyOptions(16, projection="SOLID")
         ),
-        "bake": lambda: baking.to_images(genome, baking.placed(genome, [cube], "AUTO"), settings),
+        "bake": lambda: baking.to_images(
+            genome, baking.requests_for(genome, [cube], "AUTO"), settings
+        ),
         "displace": lambda: displacing.displace(
             genome, [cube], displacing.DisplaceOptions("MODIFIER", "UV", levels=1, size=16)
         ),

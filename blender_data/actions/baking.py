@@ -2,10 +2,11 @@
 
 import hashlib
 import tempfile
-from collections.abc import Collection, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import bpy
 import numpy as np
@@ -26,9 +27,9 @@ from ...pipeline.files import exports
 from .. import fingerprints, working_space
 from ..materials import shaders, slots
 from ..materials.texture_sets import MapFiles, TextureSet
-from ..meshes import mesh_data, placement, targets, unwrapping
-from ..meshes.placement import Placement
-from . import bake_names
+from ..meshes import adjustments, copies, mesh_data, placement, stacks, targets, unwrapping, worn
+from ..meshes.placement import Request
+from . import bake_names, placing
 
 _ATTRIBUTE = "Evoloom Color"
 
@@ -46,6 +47,8 @@ class BakeOptions:
     inputs: Collection[Path] = ()
     # Whether the files are linked by paths that start at the .blend file.
     is_relative: bool = False
+    # The fields of each object's Adjustment that are to change.
+    adjustment: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Bake:
@@ -55,11 +58,11 @@ class Bake:
         self,
         genome: Genome,
         obj: bpy.types.Object,
-        where: Placement,
+        request: Request,
         options: BakeOptions,
         map_names: Collection[str] = (),
     ) -> None:
-        self.genome, self.where, self.options = genome, where, options
+        self.genome, self.options = genome, options
         self.name, self.target = obj.name, targets.ObjectRef.of(obj)
         self.owner = bake_names.owner(obj)
         self.map_names = map_names or get_kind(genome.kind).map_names(genome)
@@ -67,15 +70,29 @@ class Bake:
         slot = None if heights_only else obj.active_material_index
         with blame(obj.name):
             mesh_data.require_faces(obj)
-            self.uv_map = unwrapping.for_baking(obj, where, slot, one_tile=heights_only)
+            (pose,) = copies.poses([obj])
+            self.adjustment = pose.adjustment._replace(**options.adjustment)
+            self.uv_map = unwrapping.for_baking(
+                obj, request.projection, slot, one_tile=heights_only
+            )
             later = targets.after_displacement(obj) if heights_only else []
-            with mesh_data.stand_in(obj, without=later) as copy:
+            with stacks.stand_in(obj, without=later) as copy:
                 self.uv_map.add_to(copy.data)
                 # Blender finds tangents for triangles and quads alone.
                 split = copy.modifiers.new("Split", "TRIANGULATE")
                 split.min_vertices, split.ngon_method, split.keep_custom_normals = 5, "CLIP", True
-                mesh = mesh_data.evaluated(copy)
-                arrays, uvs = where.arrays(obj, mesh, slot), mesh_data.uvs(mesh, self.uv_map.name)
+                mesh = stacks.evaluated(copy)
+                lay = worn.lay if self.adjustment == pose.adjustment else placement.lay
+                where, vectors, *_ = lay(
+                    obj, mesh, slot, genome, request, pose._replace(adjustment=self.adjustment)
+                )
+                self.where = where = where._replace(
+                    carrier=worn.carrier(obj, genome, where.projection) if lay is worn.lay else ""
+                )
+                arrays, uvs = (
+                    mesh_data.arrays(obj, mesh, vectors, slot),
+                    mesh_data.uvs(mesh, self.uv_map.name),
+                )
                 mesh.calc_tangents(uvmap=self.uv_map.name)
                 tangents = [
                     mesh_data.floats(mesh.loops, "tangent", 3),
@@ -87,7 +104,13 @@ class Bake:
             arrays.vectors.tobytes() + uvs.tobytes() + arrays.triangles.tobytes()
         ).hexdigest()
         self.signature = signature_of(
-            "bake", genome_file.dumps(genome), asdict(options.output), options.padding, where, shape
+            "bake",
+            genome_file.dumps(genome),
+            asdict(options.output),
+            options.padding,
+            where.projection,
+            where.relief,
+            shape,
         )
 
     def files_in(self, folder: Path, name: str) -> MapFiles:
@@ -148,33 +171,40 @@ def _write_and_load(
 
 def to_images(
     genome: Genome,
-    places: dict[bpy.types.Object, Placement],
+    requests: Mapping[bpy.types.Object, Request],
     options: BakeOptions,
     relief: shaders.Relief | None = None,
 ) -> Job[list[str]]:
     """Bake each object's active slot, and give that slot a material that shows the maps."""
     names = shaders.maps_needed(genome, relief)
-    bakes = [Bake(genome, obj, where, options, names) for obj, where in places.items()]
+    bakes = [Bake(genome, obj, request, options, names) for obj, request in requests.items()]
     sets = yield from run(bakes, options)
+    users = placing.users_of_data()
     for bake, textures in zip(bakes, sets, strict=True):
         obj = bake.target.find()
         material = shaders.from_images(
             genome, textures, bake.where, relief or shaders.relief_for(obj), bake.uv_map.name
         )
         slots.assign_new([obj], material, f"{bake.name} {shaders.title(genome)}", textures)
+        adjustments.keep(obj, bake.adjustment)
+        placing.tidy(obj, users)
     unwrapped = [bake.name for bake in bakes if bake.uv_map.new is not None]
     return [f"{', '.join(unwrapped)} got a new UV map"] if unwrapped else []
 
 
-def to_color_attribute(genome: Genome, places: dict[bpy.types.Object, Placement]) -> None:
+def to_color_attribute(genome: Genome, requests: Mapping[bpy.types.Object, Request]) -> None:
     """The base color at each face corner. It is only as fine as the mesh."""
-    colors = {}
-    for obj, where in places.items():
+    colors, places = {}, {}
+    for (obj, request), pose in zip(requests.items(), copies.poses([*requests]), strict=True):
         with blame(obj.name):
             mesh_data.require_faces(obj)
             if not targets.owns_data(obj):
                 raise InputError("its mesh is linked; make that local first")
-            mesh = where.arrays(obj, obj.data, obj.active_material_index)
+            where, vectors, *_ = worn.lay(
+                obj, obj.data, obj.active_material_index, genome, request, pose
+            )
+            places[obj] = where._replace(carrier=worn.carrier(obj, genome, where.projection))
+            mesh = mesh_data.arrays(obj, obj.data, vectors, obj.active_material_index)
         spacing = (float(mesh.areas(mesh.vectors).mean()) * 2) ** 0.5
         channels = project(genome, where.projection, spacing)
         corners = np.unique(mesh.triangles)
@@ -201,14 +231,21 @@ def to_color_attribute(genome: Genome, places: dict[bpy.types.Object, Placement]
         slots.assign_new([obj], material, f"{obj.name} {shaders.title(genome)}")
 
 
-def placed(
-    genome: Genome, objects: Collection[bpy.types.Object], projection: Projection
-) -> dict[bpy.types.Object, Placement]:
-    places = {}
+def requests_for(
+    genome: Genome,
+    objects: Collection[bpy.types.Object],
+    projection: Projection,
+    is_baked: bool = True,
+    is_live: bool = False,
+) -> dict[bpy.types.Object, Request]:
     for obj in objects:
         with blame(obj.name):
             mesh_data.require_faces(obj)
             if not targets.can_take_material(obj):
                 raise InputError("it is linked from another file; make it local first")
-            places[obj] = placement.matching(obj, genome, projection)
-    return places
+    return {
+        obj: worn.request_for(
+            obj, genome, projection, is_baked=is_baked, is_live=is_live, may_bake=not is_live
+        )
+        for obj in objects
+    }

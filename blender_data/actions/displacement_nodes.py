@@ -1,5 +1,6 @@
 """The node group of the displacement modifier."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import bpy
@@ -59,13 +60,7 @@ def build(name: str, source: HeightSource, defaults: dict[str, Any]) -> Tree:
         nodes.socket(tree, "INPUT", label, kind, **options, **default)
     given = nodes.add(tree, "NodeGroupInput").outputs
 
-    def node(idname: str, inputs: dict[Any, Any] | None = None, **settings: Any) -> Any:
-        return nodes.add(tree, f"GeometryNode{idname}", inputs, **settings).outputs
-
-    def switch(kind: str, condition: Socket, if_false: Any, if_true: Any) -> Socket:
-        return node(
-            "Switch", {"Switch": condition, "False": if_false, "True": if_true}, input_type=kind
-        )[0]
+    node, switch = partial(nodes.geometry, tree), partial(nodes.switch, tree)
 
     def captured(geometry: Socket, domain: str) -> tuple[Socket, Socket]:
         capture = nodes.add(tree, "GeometryNodeCaptureAttribute", {0: geometry}, domain=domain)
@@ -81,21 +76,17 @@ def build(name: str, source: HeightSource, defaults: dict[str, Any]) -> Tree:
     geometry = node("SubdivideMesh", {"Mesh": geometry, "Level": given["Subdivision"]})[0]
 
     where = source.where
-    if where.projection == Projection.UV:
-        place = node("InputNamedAttribute", {"Name": source.uv_map}, data_type="FLOAT_VECTOR")[0]
-    else:
-        rest = node("InputNamedAttribute", {"Name": "rest_position"}, data_type="FLOAT_VECTOR")
-        place = switch("VECTOR", rest["Exists"], node("InputPosition")[0], rest[0])
-    vector = nodes.vector_math(tree, "MULTIPLY_ADD", place, where.scale, where.offset)
+    carrier = where.carrier or source.uv_map
+    place = node("InputNamedAttribute", {"Name": carrier}, data_type="FLOAT_VECTOR")[0]
+    vector = nodes.vector_math(tree, "MULTIPLY", place, where.scale)
     if source.group:
         height = nodes.group(tree, source.group, {"Vector": vector, "Facing": shading}).outputs[0]
     else:
         height = node(
             "ImageTexture", {"Image": source.image, "Vector": vector}, extension=source.extension
         )["Color"]
-    if (
-        where.projection == Projection.UV
-    ):  # Blend the heights on either side of a seam, not the UVs.
+    if where.projection not in (Projection.BOX, Projection.SOLID):
+        # Blend the heights on either side of a seam, not the UVs.
         height = node("FieldOnDomain", {0: height}, domain="CORNER")[0]
     height = node("BlurAttribute", {"Value": height, "Iterations": given["Smooth"]})[0]
 

@@ -11,6 +11,7 @@ import numpy as np
 from ...evo_core.catalog.output import Output
 from ...evo_core.catalog.projections import DisplaceMethod, Projection, ReliefMethod
 from ...evo_core.field.evaluator import evaluate
+from ...evo_core.geometry.mesh import Mesh
 from ...evo_core.jobs import Job
 from ...evo_core.kinds.base import Genome
 from ...evo_core.rendering import displacement
@@ -19,11 +20,12 @@ from ...evo_core.support.errors import InputError, blame
 from ...evo_core.support.limits import MAX_FACES, width_and_height
 from .. import compat, fingerprints
 from ..materials import shaders, slots, texture_sets
-from ..meshes import mesh_data, targets
-from ..meshes.placement import Placement
+from ..meshes import carriers, copies, mesh_data, placement, stacks, targets, worn
+from ..meshes.layouts import Layout
+from ..meshes.placement import Placement, Pose, Request
 from ..meshes.targets import DISPLACEMENT
 from ..nodes import compiler, pattern_groups
-from . import applying, baking, displacement_nodes
+from . import applying, baking, displacement_nodes, placing
 from .displacement_nodes import HeightSource
 
 _SUBDIVISION = f"{DISPLACEMENT} Subdivision"
@@ -116,19 +118,28 @@ def displace(
 ) -> Job[list[str]]:
     """Returns remarks for the artist."""
     width_and_height(options.size)
-    places = baking.placed(genome, objects, options.projection)
-    for obj in objects:
+    requests = baking.requests_for(genome, objects, options.projection, False, options.live)
+    planned = []
+    for obj, request in requests.items():
         with blame(obj.name):
             _check(obj, options)
+        planned.append(placing.plan_relief(genome, obj, request))
     remarks = []
-    for target, where in [(targets.ObjectRef.of(obj), where) for obj, where in places.items()]:
-        obj = target.find()
+    for layout in planned:
+        (obj,) = layout.objects()
         if options.method == DisplaceMethod.SHAPE_KEY:
-            remarks += _shape_key(genome, obj, where, options.after_earlier(obj))
+            remarks += _shape_key(genome, obj, layout.where, options.after_earlier(obj))
         else:
             work = _modifier if options.method == DisplaceMethod.MODIFIER else _in_shader
-            remarks += yield from work(genome, obj, where, options.after_earlier(obj))
+            remarks += yield from work(genome, obj, layout, options.after_earlier(obj))
     return remarks
+
+
+def _arrays(
+    genome: Genome, obj: bpy.types.Object, mesh: bpy.types.Mesh, where: Placement, pose: Pose
+) -> Mesh:
+    laid = worn.lay(obj, mesh, None, genome, Request.repeating(where), pose)
+    return mesh_data.arrays(obj, mesh, laid.vectors)
 
 
 def _check(obj: bpy.types.Object, options: DisplaceOptions) -> None:
@@ -152,8 +163,9 @@ def _survey(
 ) -> tuple[float, float]:
     """The mid-level, and the surface's area in the pattern's widths."""
     later = targets.after_displacement(obj) if options.method == DisplaceMethod.MODIFIER else []
-    with blame(obj.name), mesh_data.stand_in(obj, without=later) as copy:
-        mesh = where.arrays(obj, mesh_data.evaluated(copy))
+    (pose,) = copies.poses([obj])
+    with blame(obj.name), stacks.stand_in(obj, without=later) as copy:
+        mesh = _arrays(genome, obj, stacks.evaluated(copy), where, pose)
     mid_level = options.mid_level
     if mid_level is None:
         mid_level = displacement.mean_height(genome, where.projection, mesh)
@@ -161,8 +173,9 @@ def _survey(
 
 
 def _modifier(
-    genome: Genome, obj: bpy.types.Object, where: Placement, options: DisplaceOptions
+    genome: Genome, obj: bpy.types.Object, layout: Layout, options: DisplaceOptions
 ) -> Job[list[str]]:
+    where = layout.where
     target, name = targets.ObjectRef.of(obj), f"{shaders.title(genome)} Displacement"
     levels, faces = targets.subdivided(obj, options.levels)
     mid_level, area = _survey(genome, obj, where, options)
@@ -173,7 +186,7 @@ def _modifier(
         source = HeightSource(
             where, uv_map, group=pattern_groups.height_group(f"{name} Height", plan)
         )
-    elif where.projection == Projection.UV:
+    elif where.projection in (Projection.UV, Projection.SURFACE):
         size = min(max(round(2 / spacing), 64), options.size)
         textures = yield from texture_sets.make(genome, size, name, ["height"], [target])
         source = HeightSource(
@@ -185,7 +198,7 @@ def _modifier(
     else:
         size = min(max(round(2 * math.sqrt(faces)), 256), options.size)
         packed = baking.BakeOptions(Output((size, size), preset="blender"))
-        bake = baking.Bake(genome, obj, where, packed, ["height"])
+        bake = baking.Bake(genome, obj, Request.repeating(where), packed, ["height"])
         (textures,) = yield from baking.run([bake], packed)
         source = HeightSource(
             Placement(), bake.uv_map.name, image=next(iter(textures.images.values()), None)
@@ -202,7 +215,8 @@ def _modifier(
     group = displacement_nodes.build(name, source, inputs)
     automatic = (field for field in ("strength", "mid_level") if getattr(options, field) is None)
     group[_AUTOMATIC] = {field: values[field] for field in automatic}
-    _use_group(obj, group)
+    placement.record(group, genome, source.where)
+    _use_group(obj, group, layout if source.where.carrier else None)
     for label, value in inputs.items():
         compat.set_modifier_input(obj.modifiers[DISPLACEMENT], label, value)
     group.name = name  # The group that it replaced has given the name up.
@@ -211,26 +225,31 @@ def _modifier(
     return [*remarks, f"it uses an image, because {reason}"] if reason else remarks
 
 
-def _use_group(obj: bpy.types.Object, group: bpy.types.NodeTree) -> None:
+def _use_group(obj: bpy.types.Object, group: bpy.types.NodeTree, layout: Layout | None) -> None:
     """An earlier modifier keeps its place, its switches and its keyframes."""
     modifier = _own_modifier(obj, DISPLACEMENT, "NODES")
     _clear(obj, keep=modifier)
-    if obj.data.shape_keys:
-        obj.add_rest_position_attribute = True
+    if layout:
+        layout.commit([obj])
     if modifier:
         earlier, modifier.node_group = modifier.node_group, group
         slots.retire(earlier)
         return
     obj.modifiers.new(DISPLACEMENT, "NODES").node_group = group
-    # Before whatever deforms the mesh, so that the relief moves with it.
-    moving = [at for at, each in enumerate(obj.modifiers) if each.type in mesh_data.DEFORMING]
-    obj.modifiers.move(len(obj.modifiers) - 1, min(moving, default=len(obj.modifiers) - 1))
+    # Before whatever deforms the mesh, so that the relief moves with it, but after any placement.
+    moving = [at for at, each in enumerate(obj.modifiers) if each.type in stacks.DEFORMING]
+    placed = [
+        at + 1 for at, each in enumerate(obj.modifiers) if each.name.startswith(targets.PLACEMENT)
+    ]
+    last = len(obj.modifiers) - 1
+    obj.modifiers.move(last, max([min(moving, default=last), *placed]))
     slots.count_relief_once(obj)
 
 
 def _in_shader(
-    genome: Genome, obj: bpy.types.Object, where: Placement, options: DisplaceOptions
+    genome: Genome, obj: bpy.types.Object, layout: Layout, options: DisplaceOptions
 ) -> Job[list[str]]:
+    where = layout.where
     target, moves_vertices = targets.ObjectRef.of(obj), options.method == DisplaceMethod.SHADER
     levels, faces = targets.subdivided(obj, options.levels)
     relief = shaders.Relief(
@@ -238,10 +257,12 @@ def _in_shader(
         options.strength_on(obj, where),
         _survey(genome, obj, where, options)[0],
     )
-    is_live = options.live or where.projection == Projection.SOLID
-    remarks = yield from applying.apply(
-        genome, [obj], applying.ApplyOptions(options.size, is_live, where.projection, relief)
+    is_live = options.live or where.projection in (Projection.SOLID, Projection.SLICE)
+    projection = Projection.AUTO if where.is_auto else where.projection
+    applied = applying.ApplyOptions(
+        options.size, is_live, projection, relief, where.projection == Projection.SHUFFLED
     )
+    remarks = yield from applying.apply(genome, [obj], applied)
     obj = target.find()
     modifier = _own_modifier(obj, _SUBDIVISION, "SUBSURF") if moves_vertices else None
     _clear(obj, keep=modifier, keep_shader=True)
@@ -270,13 +291,13 @@ def _shape_key(
         np.linalg.norm((positions[some[:, 0]] - positions[some[:, 1]]) * scale, axis=1).mean()
     )
     height = project(genome, where.projection, spacing / where.width).height
-    if where.projection == Projection.UV:
-        # A vertex on a seam takes the mean of its sides.
-        uvs = where.vectors(mesh_data.uvs(data, mesh_data.render_uv_map(obj) or ""))
-        heights = evaluate([height], surface_inputs(uvs, uvs))[0]
-        heights = displacement.averaged(heights, mesh_data.corner_vertices(data), len(positions))
-    else:
-        heights = evaluate([height], surface_inputs(where.vectors(positions), normals))[0]
+    vertices = mesh_data.corner_vertices(data)
+    vectors = worn.lay(
+        obj, data, None, genome, Request.repeating(where), *copies.poses([obj])
+    ).vectors
+    # A vertex on a seam takes the mean of its sides.
+    heights = evaluate([height], surface_inputs(vectors, normals[vertices]))[0]
+    heights = displacement.averaged(heights, vertices, len(positions))
     moves = displacement.offsets(heights, positions, normals, edges, scale, options.mid_level)
     moved = positions + moves * np.float32(options.strength_on(obj, where))
 
@@ -301,6 +322,9 @@ def _clear(obj: bpy.types.Object, keep: object = None, keep_shader: bool = False
             group = getattr(modifier, "node_group", None)
             obj.modifiers.remove(modifier)
             slots.retire(group)
+    carriers.remove_modifier(obj, targets.RELIEF_PLACEMENT)
+    if targets.owns_data(obj) and obj.data.users == 1:
+        carriers.remove_stored(obj.data, targets.RELIEF_PLACEMENT)
     own = _own_shape_key(obj)
     for key in _shape_keys(obj):
         if key != own:

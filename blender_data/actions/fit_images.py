@@ -17,7 +17,7 @@ from ...evo_core.support.errors import blame
 from .. import compat
 from ..materials import images, pictures, shaders, slots
 from ..materials.texture_sets import TextureSet
-from ..meshes import placement, targets
+from ..meshes import mesh_data, placement, targets
 
 MASK_NAME = "Evoloom Importance"
 _MATTE = 0.8
@@ -55,7 +55,12 @@ def apply(genome: Shapes, objects: Sequence[bpy.types.Object], side: int) -> Job
 
 def _projection(genome: Shapes, obj: bpy.types.Object) -> str:
     """UV, BOX, or the axis to project along."""
-    projection = placement.on(obj, genome).projection
+    name = mesh_data.render_uv_map(obj)
+    has_uvs = name and (
+        obj.mode == "EDIT"
+        or (obj.data.loops and np.ptp(mesh_data.uvs(obj.data, name), axis=0).all())
+    )
+    projection = Projection.UV if has_uvs else Projection.BOX
     (thinnest, axis), (middle, _), _ = sorted(zip(obj.dimensions, _FACING, strict=True))
     return axis if projection == Projection.BOX and thinnest < middle / 2 else projection
 
@@ -65,6 +70,10 @@ def _material(genome: Shapes, textures: TextureSet, projection: str) -> bpy.type
     where = placement.Placement(Projection.UV if projection == Projection.UV else Projection.BOX)
     material = shaders.from_images(genome, textures, where, shaders.Relief(ReliefMethod.NONE))
     by_type = {node.type: node for node in material.node_tree.nodes}
+    if projection != Projection.UV:
+        material.node_tree.links.new(
+            by_type["TEX_COORD"].outputs["Generated"], by_type["MAPPING"].inputs["Vector"]
+        )
     if projection in _FACING:
         by_type["TEX_IMAGE"].projection = "FLAT"
         by_type["MAPPING"].inputs["Rotation"].default_value = _FACING[projection]

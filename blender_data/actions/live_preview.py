@@ -1,7 +1,7 @@
 """Show the active candidate on the active object, without touching its materials.
 
-A modifier swaps the material in the viewport alone, so removing it restores the object exactly,
-also after undo or after saving and reopening.
+Modifiers place and swap the material in the viewport alone, so removing them restores the object
+exactly, also after undo or after saving and reopening.
 """
 
 import bpy
@@ -11,7 +11,8 @@ from ...evo_core.jobs import finish
 from ...evo_core.kinds.base import Genome
 from .. import nodes
 from ..materials import shaders, slots, texture_sets
-from ..meshes import placement, targets
+from ..meshes import carriers, copies, layouts, targets
+from ..meshes.placement import Request
 
 _NAME = "Evoloom Preview"
 _SHOWS = "evoloom_preview"
@@ -25,6 +26,7 @@ def show(scene: bpy.types.Scene, genome: Genome) -> None:
         or not obj.select_get()
         or not targets.can_take_material(obj)
         or obj.type == "META"
+        or obj.mode == "EDIT"
     ):
         clear(scene)
         return
@@ -33,9 +35,20 @@ def show(scene: bpy.types.Scene, genome: Genome) -> None:
         return
     textures = finish(texture_sets.make(genome, _SIZE, f".{_NAME}"))
     clear(scene)
-    material = shaders.from_images(
-        genome, textures, placement.on(obj, genome).from_generated(obj), shaders.Relief()
+    request, slot = Request(hide_repeats=scene.evoloom.hide_repeats), obj.active_material_index
+    layout = layouts.plan(
+        [obj],
+        copies.poses([obj]),
+        slot,
+        genome,
+        request,
+        lambda _: targets.PREVIEW_PLACEMENT,
+        may_store=False,
     )
+    layout.commit([obj])
+    if placing := obj.modifiers.get(carriers.modifier_name(targets.PREVIEW_PLACEMENT, slot)):
+        placing.show_render = False
+    material = shaders.from_images(genome, textures, layout.where, shaders.Relief())
     slots.name_and_seal([material], f".{_NAME}", textures)
     was_active = obj.modifiers.active
     modifier = obj.modifiers.new(_NAME, "NODES")
@@ -49,6 +62,9 @@ def clear(scene: bpy.types.Scene) -> None:
     for obj in scene.objects:
         for modifier in _modifiers(obj):
             obj.modifiers.remove(modifier)
+        for name in obj.modifiers.keys():  # noqa: SIM118
+            if name.startswith(targets.PREVIEW_PLACEMENT):
+                carriers.remove_modifier(obj, name)
     # Also those whose object or modifier the artist has deleted.
     for group in [each for each in bpy.data.node_groups if _SHOWS in each and not each.users]:
         used = [

@@ -1,6 +1,6 @@
 """Build ordinary Principled materials: from images, from live nodes, or from a color attribute."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import bpy
 from bpy.types import Node
@@ -13,9 +13,9 @@ from ...evo_core.kinds.registry import KINDS, get_kind
 from ...evo_core.rendering.projection import BOX_BLEND
 from ...evo_core.surface.pbr import GLOW_STRENGTH
 from .. import compat, nodes, working_space
-from ..meshes import targets
+from ..meshes import placement, targets
 from ..meshes.placement import Placement
-from ..nodes import Socket, Tree
+from ..nodes import Socket, Tree, pattern_groups, placement_nodes
 from .texture_sets import TextureSet
 
 _SOCKETS = {
@@ -75,7 +75,10 @@ def from_images(
         if baked_to
         else _placed(tree, where)[0]
     )
-    maps = _map_sockets(tree, textures, vector, is_box)
+    if where.projection == Projection.SHUFFLED and not baked_to:
+        maps = _shuffled_sockets(tree, textures, vector, genome)
+    else:
+        maps = _map_sockets(tree, textures, vector, is_box)
 
     for name in _SOCKETS.keys() & maps.keys():
         tree.links.new(maps[name], shader.inputs[_SOCKETS[name]])
@@ -91,7 +94,7 @@ def from_images(
         tree.links.new(bump.outputs[0], shader.inputs["Normal"])
     elif relief.method == ReliefMethod.NORMAL and "normal" in maps:
         normal = nodes.add(
-            tree, "ShaderNodeNormalMap", {"Color": maps["normal"]}, uv_map=baked_to or ""
+            tree, "ShaderNodeNormalMap", {"Color": maps["normal"]}, uv_map=baked_to or where.carrier
         )
         tree.links.new(normal.outputs[0], shader.inputs["Normal"])
     if "height" in maps:
@@ -155,8 +158,7 @@ def shows_relief(material: bpy.types.Material | None) -> bool:
 
 def _start(genome: Genome, where: Placement) -> tuple[bpy.types.Material, Node, Node]:
     material = compat.new_material("Evoloom")
-    material[targets.GENOME_PROPERTY] = genome_file.dumps(genome)
-    material[targets.PROJECTION_PROPERTY] = where.projection
+    placement.record(material, genome, where)
     shader = nodes.add(material.node_tree, "ShaderNodeBsdfPrincipled")
     return (
         material,
@@ -168,13 +170,41 @@ def _start(genome: Genome, where: Placement) -> tuple[bpy.types.Material, Node, 
 def _placed(tree: Tree, where: Placement) -> tuple[Socket, Socket]:
     """The pattern's vector, and the object's normal."""
     coordinates = nodes.add(tree, "ShaderNodeTexCoord").outputs
-    source = coordinates["UV" if where.projection == Projection.UV else "Generated"]
-    mapping = nodes.add(
-        tree,
-        "ShaderNodeMapping",
-        {"Vector": source, "Scale": where.scale, "Location": where.offset},
-    )
+    source = coordinates["UV" if where.projection == Projection.UV else "Object"]
+    inputs: dict[str, Any] = {"Scale": where.scale}
+    if where.carrier:
+        if where.is_uv_map:
+            source = nodes.add(tree, "ShaderNodeUVMap", uv_map=where.carrier).outputs[0]
+        else:
+            source = nodes.add(tree, "ShaderNodeAttribute", attribute_name=where.carrier).outputs[
+                "Vector"
+            ]
+        group = nodes.group(
+            tree,
+            placement_nodes.for_shader(where.carrier),
+            {"Vector": source, "Tile Size": where.width},
+        )
+        group.name, inputs = targets.PLACEMENT_NODE, dict(group.outputs.items())
+    mapping = nodes.add(tree, "ShaderNodeMapping", {"Vector": source, **inputs})
     return mapping.outputs[0], coordinates["Normal"]
+
+
+def _shuffled_sockets(
+    tree: Tree, textures: TextureSet, vector: Socket, genome: Genome
+) -> dict[str, Socket]:
+    shuffle = nodes.group(tree, pattern_groups.shuffle_group(genome), {"Vector": vector}).outputs
+    first, second = (
+        _map_sockets(tree, textures, shuffle[name], False) for name in ("First", "Second")
+    )
+    maps = {
+        name: nodes.add(
+            tree, "ShaderNodeMixRGB", {0: shuffle["Share"], 1: first[name], 2: second[name]}
+        ).outputs[0]
+        for name in first
+    }
+    return maps | {
+        "basecolor": nodes.vector_math(tree, "MULTIPLY", maps["basecolor"], shuffle["Shade"])
+    }
 
 
 def _map_sockets(

@@ -1,11 +1,12 @@
 """Put a material on objects, and tidy up what it replaces."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import bpy
 
 from .. import compat, fingerprints
-from ..meshes import targets
+from ..meshes import stacks, targets
 from . import images, shaders
 from .texture_sets import TextureSet
 
@@ -24,13 +25,20 @@ def assign_new(
 
 def assign(objects: Sequence[bpy.types.Object], material: bpy.types.Material) -> None:
     """Fill each object's active slot. No other object changes, even if it shares the mesh."""
+    sharers = Counter(obj.data for obj in objects)
     for obj in objects:
         if not obj.material_slots:
             obj.data.materials.append(None)
         slot = obj.material_slots[obj.active_material_index]
-        sharers = sum(other.data == obj.data for other in objects) if obj.data.users > 1 else 1
-        if sharers < obj.data.users - obj.data.use_fake_user or not targets.owns_data(obj):
+        has_outsiders = sharers[obj.data] < obj.data.users - obj.data.use_fake_user
+        # What Geometry Nodes make from nothing ignores the mesh's materials.
+        has_nodes = bool(obj.modifiers) and any(
+            each.type == "NODES" for each in stacks.shaping(obj)
+        )
+        if has_outsiders or has_nodes or not targets.owns_data(obj):
             slot.link = "OBJECT"
+        if slot.material == material:
+            continue
         old, slot.material = slot.material, material
         retire(old)
         count_relief_once(obj)

@@ -1,5 +1,6 @@
 """A genome's maps as Blender images: a flat tile, or a bake on an object's UVs."""
 
+import json
 import tempfile
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
@@ -8,15 +9,18 @@ from pathlib import Path
 import bpy
 import numpy as np
 
+from ...evo_core.catalog import presets
 from ...evo_core.catalog.output import Output
 from ...evo_core.catalog.presets import Texture, safe_name
 from ...evo_core.color.srgb import decode_srgb
+from ...evo_core.formats import genome_file
 from ...evo_core.jobs import Job, stage
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import get_kind
 from ...evo_core.rendering.baking import FIRST_TILE
 from ...evo_core.rendering.pictures import sheet_of
 from ...evo_core.support.arrays import Floats
+from ...evo_core.support.stamps import signature_of
 from ...evo_core.support.transaction import Transaction
 from ...evo_core.surface import pbr
 from ...pipeline.files import exports
@@ -24,6 +28,8 @@ from ...pipeline.files.exports import Strips
 from .. import fingerprints
 from ..meshes.targets import ObjectRef
 from . import images
+
+_TILE = "evoloom_tile"
 
 
 @dataclass
@@ -33,9 +39,11 @@ class TextureSet:
     means: dict[str, list[float]]
     # The Image Texture node's Extension.
     extension: str
+    # Other materials may know the images by their names.
+    is_named: bool = False
 
     def rename(self, name: str) -> None:
-        for texture, image in self.images.items():
+        for texture, image in () if self.is_named else self.images.items():
             image.name = f"{name} {texture.name}"
             fingerprints.seal(image)
 
@@ -135,3 +143,25 @@ def make(
         for target in meant_for:
             target.find()
         return files.load("REPEAT" if sheet.repeats else "MIRROR", pack=True)
+
+
+def shared(genome: Genome, size: int, name: str, map_names: Collection[str]) -> Job[TextureSet]:
+    """As `make`, unless the file has these very images already, and nobody has edited them."""
+    key = signature_of(genome_file.dumps(genome), size, sorted(map_names))
+    marked = [each for each in bpy.data.images if each.get(_TILE, {}).get("key") == key]
+    found = {each[_TILE]["map"]: each for each in marked if fingerprints.is_untouched(each)}
+    if "basecolor" in found:
+        names, means, extension = json.loads(found["basecolor"][_TILE]["set"])
+        if found.keys() >= set(names):
+            textures = {
+                each: found[each.name]
+                for each in presets.textures("blender", map_names)
+                if each.name in names
+            }
+            return TextureSet(textures, means, extension, is_named=True)
+    made = yield from make(genome, size, name, map_names)
+    description = json.dumps([[each.name for each in made.images], made.means, made.extension])
+    for texture, image in made.images.items():
+        image[_TILE] = {"key": key, "map": texture.name, "set": description}
+        fingerprints.seal(image)
+    return made

@@ -1,23 +1,17 @@
 """Read meshes as arrays, as they are at rest, and make meshes from arrays."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ...evo_core.support.arrays import Floats, Ints
+from ...evo_core.geometry.mesh import Mesh
+from ...evo_core.support.arrays import Bools, Floats, Ints
 from ...evo_core.support.errors import InputError
-from .targets import DISPLACEMENT
+from .targets import DISPLACEMENT, PLACEMENT
 
 UV_MAP = "UVMap"
-# The modifiers that only move vertices. Blender's Generated coordinates leave them out too.
-DEFORMING = {
-    "ARMATURE", "CAST", "CLOTH", "CORRECTIVE_SMOOTH", "CURVE", "DISPLACE", "HOOK",
-    "LAPLACIANDEFORM", "LAPLACIANSMOOTH", "LATTICE", "MESH_CACHE", "MESH_DEFORM", "SHRINKWRAP",
-    "SIMPLE_DEFORM", "SMOOTH", "SOFT_BODY", "SURFACE_DEFORM", "WARP", "WAVE",
-}  # fmt: skip
+MAX_UV_MAPS = 8
 
 
 def floats(collection: Any, name: str, width: int) -> Floats:
@@ -47,20 +41,49 @@ def uvs(mesh: bpy.types.Mesh, name: str) -> Floats:
 
 
 def render_uv_map(obj: bpy.types.Object) -> str | None:
+    """The one that the artist's materials read. A placement's is never that."""
     layers = obj.data.uv_layers if obj.type == "MESH" else ()
-    return next((layer.name for layer in layers if layer.active_render), None)
+    own = [layer for layer in layers if not layer.name.startswith(PLACEMENT)]
+    return next(
+        (layer.name for layer in sorted(own, key=lambda each: not each.active_render)), None
+    )
+
+
+def face_sizes(mesh: bpy.types.Mesh) -> Ints:
+    return np.diff(ints(mesh.polygons, "loop_start"), append=np.int32(len(mesh.loops)))
+
+
+def faces_in(mesh: bpy.types.Mesh, slot: int | None) -> Bools:
+    """With no slot, all of them."""
+    slots = mesh.attributes.get("material_index")
+    if slot is None or slots is None:
+        return np.full(len(mesh.polygons), not slot)
+    return np.asarray(ints(slots.data, "value") == slot)
+
+
+def arrays(
+    obj: bpy.types.Object,
+    mesh: bpy.types.Mesh,
+    vectors: Floats | None = None,
+    slot: int | None = None,
+) -> Mesh:
+    """`mesh` is the object's own, or an evaluated one. `vectors` are its pattern's coordinates."""
+    corners = triangles(mesh, slot)
+    if not len(corners):
+        raise InputError("no face uses its active material slot")
+    points, normals = (
+        positions(mesh)[corner_vertices(mesh)],
+        floats(mesh.corner_normals, "vector", 3),
+    )
+    return Mesh(corners, points, normals, points if vectors is None else vectors, scale_of(obj))
 
 
 def triangles(mesh: bpy.types.Mesh, slot: int | None = None) -> Ints:
     """The corners of each triangle, or of each that is in a material slot."""
     corners = ints(mesh.loop_triangles, "loops", 3)
-    slots = mesh.attributes.get("material_index")
-    if slot is None or (slots is None and slot == 0):
+    if (in_slot := faces_in(mesh, slot)).all():
         return corners
-    if slots is None:
-        return corners[:0]
-    in_slot = ints(slots.data, "value")[ints(mesh.loop_triangle_polygons, "value")] == slot
-    return np.compress(in_slot, corners, axis=0)
+    return np.compress(in_slot[ints(mesh.loop_triangle_polygons, "value")], corners, axis=0)
 
 
 def scale_of(obj: bpy.types.Object) -> Floats:
@@ -85,43 +108,6 @@ def require_faces(obj: bpy.types.Object) -> None:
         raise InputError("leave Edit Mode first")
     if not obj.data.polygons:
         raise InputError("this mesh has no faces")
-
-
-@contextmanager
-def stand_in(
-    obj: bpy.types.Object, without: Iterable[bpy.types.Modifier] = ()
-) -> Iterator[bpy.types.Object]:
-    """A temporary copy at rest, with its modifiers as they render. Never hold it across a step."""
-    copy, data, unwanted = obj.copy(), obj.data.copy(), {each.name for each in without}
-    try:
-        copy.data, copy.hide_viewport = data, False
-        copy.animation_data_clear()
-        if data.shape_keys:
-            copy.active_shape_key_index, copy.show_only_shape_key = 0, True
-        for modifier in list(copy.modifiers):
-            is_wanted = (
-                modifier.name not in unwanted
-                and modifier.show_render
-                and not modifier.name.startswith(DISPLACEMENT)
-            )
-            if not is_wanted or modifier.type in DEFORMING:
-                copy.modifiers.remove(modifier)
-                continue
-            modifier.show_viewport = True
-            if modifier.type in ("SUBSURF", "MULTIRES"):
-                modifier.levels = modifier.render_levels
-        bpy.context.scene.collection.objects.link(copy)
-        yield copy
-    finally:
-        bpy.data.objects.remove(copy)
-        bpy.data.meshes.remove(data)
-
-
-def evaluated(obj: bpy.types.Object) -> bpy.types.Mesh:
-    mesh = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
-    if not mesh.polygons:
-        raise InputError("its modifiers leave no faces")
-    return mesh
 
 
 def put_at_cursor(obj: bpy.types.Object) -> None:

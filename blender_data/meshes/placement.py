@@ -1,158 +1,359 @@
-"""How a pattern is laid on an object so that it comes out at its real size."""
+"""Where a pattern lies on a mesh: at its real size, upright, and along each part with a grain."""
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
+from numpy.typing import NDArray
 
-from ...evo_core.catalog.projections import Projection
-from ...evo_core.geometry.mesh import Mesh
+from ...evo_core.catalog.projections import Adjustment, Projection
+from ...evo_core.formats import genome_file
+from ...evo_core.geometry.wrapping.polygons import Polygons
+from ...evo_core.geometry.wrapping.wrap import Wrapping, serves, wrap
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import KINDS, get_stored_kind
-from ...evo_core.support.arrays import Floats
+from ...evo_core.support.arrays import Doubles, Floats
 from ...evo_core.support.errors import InputError
 from . import mesh_data, targets
 
-_Triple = tuple[float, ...]
+# A bake has enough pixels for this many tiles of surface.
+_MAX_BAKED_TILES = 24
 
 
 class Placement(NamedTuple):
-    """The pattern's vector is `source * scale + offset`, from the UVs or the rest position."""
+    """How a material or a displacement finds its pattern's coordinates, which are in tiles."""
 
     projection: Projection = Projection.UV
-    scale: _Triple = (1.0, 1.0, 1.0)
-    offset: _Triple = (0.0, 0.0, 0.0)
-    # What a height of 1 stands for, in scene units.
+    # The UV map or attribute that holds them. Without one, they are the artist's UVs, or the
+    # object's own coordinates, times the scale.
+    carrier: str = ""
+    scale: tuple[float, ...] = (1.0, 1.0, 1.0)
+    # In scene units: what a height of 1 stands for, and how wide a tile is.
     relief: float = 0.0
-    # How wide one copy of the pattern is, in scene units.
     width: float = 1.0
+    # Whether Auto chose the projection.
+    is_auto: bool = False
 
-    def from_generated(self, obj: bpy.types.Object) -> "Placement":
-        """For shaders, where Generated coordinates are what sticks to a deforming mesh."""
-        if self.projection == Projection.UV:
-            return self
-        size, center = np.array(obj.data.texspace_size), np.array(obj.data.texspace_location)
-        scale, offset = 2 * size * self.scale, (center - size) * self.scale + self.offset
-        return self._replace(scale=tuple(scale.tolist()), offset=tuple(offset.tolist()))
-
-    def vectors(self, source: Floats) -> Floats:
-        padded = np.pad(source, ((0, 0), (0, 1))) if source.shape[1] == 2 else source
-        scale, offset = np.array([self.scale, self.offset], np.float32)
-        return np.asarray(padded * scale + offset)
-
-    def arrays(self, obj: bpy.types.Object, mesh: bpy.types.Mesh, slot: int | None = None) -> Mesh:
-        """`mesh` is the object's own, or an evaluated one."""
-        triangles = mesh_data.triangles(mesh, slot)
-        if not len(triangles):
-            raise InputError("no face uses its active material slot")
-        positions = mesh_data.positions(mesh)[mesh_data.corner_vertices(mesh)]
-        source = (
-            mesh_data.uvs(mesh, mesh_data.render_uv_map(obj) or "")
-            if self.projection == Projection.UV
-            else positions
-        )
-        normals = mesh_data.floats(mesh.corner_normals, "vector", 3)
-        return Mesh(triangles, positions, normals, self.vectors(source), mesh_data.scale_of(obj))
+    @property
+    def is_uv_map(self) -> bool:
+        """Only a material's tile needs one, for its normal map and for export."""
+        return self.projection.is_tiled and self.carrier != targets.RELIEF_PLACEMENT
 
 
-def on(
-    obj: bpy.types.Object,
-    genome: Genome,
-    projection: Projection = Projection.AUTO,
-    prefer_solid: bool = False,
-) -> Placement:
-    """A pattern with no size of its own covers the UV square, or the object, once."""
-    meters, relief = get_stored_kind(genome.kind).physical_size(genome)
-    if projection == Projection.AUTO and prefer_solid and KINDS[genome.kind].has_solid:
-        projection = Projection.SOLID
-    spans = _uv_spans(obj) if projection in (Projection.AUTO, Projection.UV) else None
-    if projection == Projection.UV and spans is None:
-        raise InputError("it has no UVs; unwrap it, or choose another projection")
-    projection = (
-        Projection.UV if spans else Projection.BOX if projection == Projection.AUTO else projection
-    )
-    stretch, offset = mesh_data.scale_of(obj).astype(float), np.zeros(3)
+class Request(NamedTuple):
+    projection: Projection = Projection.AUTO
+    # These guide Auto: whether the pattern is to be live nodes, or may be or will be baked.
+    is_live: bool = False
+    may_bake: bool = False
+    is_baked: bool = False
+    hide_repeats: bool = False
+    # Whether the projection is one that Auto chose before, and a material already reads a carrier.
+    is_auto: bool = False
+    needs_carrier: bool = False
 
-    if meters is not None:
-        width = meters / bpy.context.scene.unit_settings.scale_length
-        scale = stretch / width
-        if spans:
-            # Where the UVs wrap around, as on a cylinder, only whole repeats hide the seam.
-            repeats = (
-                max(round(span / width), 1) if wraps else span / width for span, wraps in spans
-            )
-            scale = np.array([*repeats, 1.0])
-    elif spans:
-        width, scale = (spans[0][0] * spans[1][0]) ** 0.5, np.ones(3)
-    else:
-        width = max(
-            float((2 * np.array(obj.data.texspace_size) * stretch * _has_extent(obj)).max()), 1e-6
-        )
-        scale = stretch / width
-        offset = 0.5 - np.array(obj.data.texspace_location) * scale
+    @classmethod
+    def repeating(cls, where: Placement) -> "Request":
+        return cls(where.projection, is_auto=where.is_auto)
+
+
+class Pose(NamedTuple):
+    """An object's place in the scene, as its pattern sees it."""
+
+    linear: Doubles
+    origin: Doubles
+    adjustment: Adjustment = Adjustment()
+    # Whether the pattern must run on into other objects.
+    is_piece: bool = False
+    # Whether another object has the same shape.
+    is_copy: bool = False
+
+
+class Laid(NamedTuple):
+    where: Placement
+    # For each corner. A slice's third number is its lap.
+    vectors: Floats
+    # For each face: how they change along the object's axes, and how far u goes around a wall.
+    axes: Floats
+    laps: Floats
+    # The object's longest side, in tiles.
+    span: float
+
+
+def of_material(material: bpy.types.Material | bpy.types.NodeTree) -> Placement:
+    """As much of it as a material or a displacement's group keeps."""
     return Placement(
-        projection,
-        tuple(map(_rounded, scale)),
-        tuple(map(_rounded, offset)),
-        _rounded(relief * width),
-        _rounded(width),
+        Projection(material.get(targets.PROJECTION_PROPERTY, Projection.UV)),
+        material.get(targets.CARRIER_PROPERTY, ""),
+        is_auto=bool(material.get(targets.AUTO_PROPERTY)),
     )
 
 
-def matching(obj: bpy.types.Object, genome: Genome, projection: Projection) -> Placement:
-    """For bakes and displacement, Auto follows the Evoloom material that the object already has."""
-    material = obj.active_material
-    worn = (
-        material.get(targets.PROJECTION_PROPERTY)
-        if material and projection == Projection.AUTO
-        else None
-    )
-    if worn == Projection.BOX or (worn == Projection.UV and mesh_data.render_uv_map(obj)):
-        projection = Projection(worn)
-    return on(obj, genome, projection, prefer_solid=True)
+def record(
+    block: bpy.types.Material | bpy.types.NodeTree, genome: Genome, where: Placement
+) -> None:
+    block[targets.GENOME_PROPERTY] = genome_file.dumps(genome)
+    block[targets.PROJECTION_PROPERTY] = where.projection.value
+    if where.carrier:
+        block[targets.CARRIER_PROPERTY] = where.carrier
+    if where.is_auto:
+        block[targets.AUTO_PROPERTY] = True
 
 
-def _has_extent(obj: bpy.types.Object) -> list[bool]:
-    """Blender gives a flat object's texture space a thickness of 2."""
-    return [side > 1e-9 for side in obj.dimensions]
+def tile_width(genome: Genome) -> float | None:
+    """In scene units, or None if the pattern fits any size."""
+    meters = get_stored_kind(genome.kind).physical_size(genome)[0]
+    return meters and meters / bpy.context.scene.unit_settings.scale_length
 
 
-def _rounded(number: float) -> float:
+def sized(genome: Genome, projection: Projection, width: float, **fields: Any) -> Placement:
+    relief = get_stored_kind(genome.kind).physical_size(genome)[1] * width
+    return Placement(projection, relief=rounded(relief), width=rounded(width), **fields)
+
+
+def rounded(number: float) -> float:
     """Objects that agree this closely share a material."""
     return float(f"{number:.4g}")
 
 
-def _uv_spans(obj: bpy.types.Object) -> list[tuple[float, bool]] | None:
-    """For u and for v: the length on the surface of one unit, and whether it wraps around."""
-    name = mesh_data.render_uv_map(obj)
-    if name is None:
-        return None
-    if obj.mode == "EDIT":
-        obj.update_from_editmode()
-    mesh = obj.data.copy() if obj.mode == "EDIT" else obj.data  # Edit Mode hides the UVs.
-    try:
-        if not mesh.polygons:
-            return None
-        uvs, corners, vertices = (
-            mesh_data.uvs(mesh, name),
-            mesh_data.triangles(mesh),
-            mesh_data.corner_vertices(mesh),
+def on_nothing(genome: Genome, request: Request) -> Laid:
+    """For an object that has no faces yet."""
+    projection = Projection.SURFACE if request.projection == Projection.AUTO else request.projection
+    if projection == Projection.UV:
+        raise InputError("it has no UVs; unwrap it, or choose another projection")
+    where = sized(genome, projection, tile_width(genome) or 1.0, carrier=targets.PLACEMENT)
+    nothing = np.zeros((0, 3), np.float32)
+    return Laid(where, nothing, nothing, nothing, 1.0)
+
+
+def lay(
+    obj: bpy.types.Object,
+    mesh: bpy.types.Mesh,
+    slot: int | None,
+    genome: Genome,
+    request: Request,
+    pose: Pose,
+) -> Laid:
+    """`mesh` is the object's own, or an evaluated one. Only the slot's faces get coordinates."""
+    return _Layer(obj, mesh, slot, genome, request, pose).lay()
+
+
+class _Layer:
+    def __init__(
+        self,
+        obj: bpy.types.Object,
+        mesh: bpy.types.Mesh,
+        slot: int | None,
+        genome: Genome,
+        request: Request,
+        pose: Pose,
+    ) -> None:
+        self.genome, self.request, self.pose = genome, request, pose
+        self.traits = get_stored_kind(genome.kind).traits(genome)
+        sizes, faces = mesh_data.face_sizes(mesh), mesh_data.faces_in(mesh, slot)
+        self.faces = faces if faces.any() else ~faces
+        self.sizes, self.corner_count = sizes[self.faces], len(mesh.loops)
+        # The corners of those faces, reversed on a mirrored object so that its faces look outward.
+        self.corners: Any = slice(None)
+        if not self.faces.all() or np.linalg.det(pose.linear) < 0:
+            order = np.arange(self.corner_count)
+            if np.linalg.det(pose.linear) < 0:
+                order = np.repeat(2 * np.cumsum(sizes) - sizes - 1, sizes) - order
+            self.corners = order[np.repeat(self.faces, sizes)]
+        self.vertices = mesh_data.corner_vertices(mesh)[self.corners]
+        self.points = mesh_data.positions(mesh).astype(np.float64)
+        if not np.isfinite(self.points).all():
+            raise InputError("some of its vertices have no valid position")
+        name, self.uvs = mesh_data.render_uv_map(obj), None
+        if name and name in mesh.uv_layers:
+            self.uvs = np.nan_to_num(mesh_data.uvs(mesh, name)[self.corners])
+
+        self.stretch = np.maximum(np.linalg.norm(pose.linear, axis=0), 1e-12)
+        used = (self.points if self.faces.all() else self.points[self.vertices]).T.copy()
+        low, high = used.min(axis=1), used.max(axis=1)
+        self.center, self.length = (
+            (low + high) / 2,
+            max(float(((high - low) * self.stretch).max()), 1e-6),
         )
-        positions = mesh_data.positions(mesh) * mesh_data.scale_of(obj)
-    finally:
-        if mesh != obj.data:
-            bpy.data.meshes.remove(mesh)
-    corners = corners[:: len(corners) // 50_000 + 1]
-    sides, steps = (
-        each[:, 1:] - each[:, :1] for each in (positions[vertices[corners]], uvs[corners])
-    )
-    area = np.abs(np.linalg.det(steps)).sum()
-    if not area > 1e-9:
-        return None
-    spans = []
-    for axis in (0, 1):
-        along = sides[:, 0] * steps[:, 1, [1 - axis]] - sides[:, 1] * steps[:, 0, [1 - axis]]
-        at_start, at_end = (vertices[np.abs(uvs[:, axis] - end) < 1e-4] for end in (0, 1))
-        wraps = len(np.intersect1d(at_start, at_end)) > 1
-        spans.append((float(np.linalg.norm(along, axis=1).sum() / area), wraps))
-    return spans
+        width = None if pose.adjustment.fit else tile_width(genome)
+        self.width, self.adjustment = (
+            width or self.length,
+            pose.adjustment._replace(fit=width is None),
+        )
+        self.is_auto = request.is_auto or request.projection == Projection.AUTO
+
+    def lay(self) -> Laid:
+        projection = self.request.projection
+        if projection == Projection.UV:
+            return self._by_uvs()
+        if projection == Projection.BOX or (projection == Projection.SOLID and not self.is_auto):
+            return self._solid(projection, np.diag(self.stretch), np.zeros(3))
+        if projection == Projection.SOLID:
+            return self._upright_solid()
+        mesh = Polygons.of(
+            self._in_tiles(self.pose.linear, self.pose.origin), self.vertices, self.sizes
+        )
+        x_axis = self.pose.linear[:, np.hypot(*self.pose.linear[:2] / self.stretch).argmax()]
+        heading = (math.atan2(x_axis[1], x_axis[0]) + math.pi / 4) % (math.pi / 2) - math.pi / 4
+        wrapping = wrap(mesh, self.traits, self.adjustment, heading)
+        if projection == Projection.AUTO:
+            if self._prefers_solid(wrapping, float(mesh.areas.sum())):
+                return self._upright_solid()
+            projection = Projection.SURFACE
+        if projection == Projection.SURFACE and tile_width(self.genome):
+            projection = (
+                Projection.SLICE
+                if self.request.is_live
+                else Projection.SHUFFLED
+                if self.request.hide_repeats
+                else projection
+            )
+        uvs, laps = wrapping.uvs, wrapping.periods
+        if (
+            self.is_auto
+            and not self.pose.is_piece
+            and (own := self._serving_uvs(mesh, wrapping)) is not None
+        ):
+            is_plain = tile_width(self.genome) is None and self.pose.adjustment == Adjustment()
+            if is_plain and self.request.projection == Projection.AUTO:
+                return self._by_uvs()
+            uvs, laps = self._adjusted(own), np.zeros_like(laps)
+        # Far from the origin, float32 would blur them.
+        uvs = uvs - np.rint(uvs[0] / 256) * 256
+        third = (
+            np.repeat(laps, self.sizes) if projection == Projection.SLICE else np.zeros(len(uvs))
+        )
+        return self._laid(
+            projection,
+            np.column_stack([uvs, third]),
+            wrapping.axes @ (self.pose.linear / self.stretch),
+            laps,
+        )
+
+    def _prefers_solid(self, wrapping: Wrapping, tiles: float) -> bool:
+        """A solid has no seams. But it knows no parts or courses, and as images it is a bake."""
+        request, traits = self.request, self.traits
+        if traits.has_courses or not KINDS[self.genome.kind].has_solid:
+            return False
+        if request.is_live or request.is_baked:
+            is_even = traits.grain is None and (not traits.is_layered or wrapping.periods.any())
+            return bool(wrapping.has_open_seams or is_even)
+        return request.may_bake and wrapping.has_open_seams and tiles < _MAX_BAKED_TILES
+
+    def _in_tiles(self, linear: Doubles, origin: Doubles) -> Doubles:
+        shift = -linear @ self.center if self.adjustment.fit else origin
+        return np.asarray(self.points @ (linear.T / self.width) + shift / self.width)
+
+    def _upright_solid(self) -> Laid:
+        turn = np.eye(3)
+        if self.traits.grain is not None:
+            some = self.points[:: len(self.points) // 20_000 + 1] @ self.pose.linear.T
+            thin, middle, long = np.linalg.eigh(np.cov(some.T))[1].T
+            turn = np.array([middle, thin, long] if self.traits.grain else [long, thin, middle])
+        return self._solid(Projection.SOLID, turn @ self.pose.linear, turn @ self.pose.origin)
+
+    def _solid(self, projection: Projection, linear: Doubles, origin: Doubles) -> Laid:
+        """It is adjusted as it is seen from the front."""
+        cos, sin = math.cos(self.adjustment.rotation), math.sin(self.adjustment.rotation)
+        turn = np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
+        across, up = self.adjustment.shift
+        points = self._in_tiles(turn @ linear, turn @ origin) + (
+            across,
+            0.5 if self.adjustment.fit else 0.0,
+            up,
+        )
+        return self._laid(
+            projection, points.astype(np.float32)[self.vertices], turn @ linear / self.stretch
+        )
+
+    def _by_uvs(self) -> Laid:
+        spans = self._uv_spans()
+        if self.uvs is None or spans is None:
+            raise InputError("it has no UVs; unwrap it, or choose another projection")
+        if self.adjustment.fit:
+            self.width = math.sqrt(spans[0][0] * spans[1][0])
+        scale = tuple(map(rounded, (*self._uv_scale(spans), 1.0)))
+        vectors = np.pad(self._adjusted(self.uvs * scale[:2]), ((0, 0), (0, 1)))
+        laid = self._laid(Projection.UV, vectors, np.zeros((2, 3)))
+        if self.request.needs_carrier or self.pose.adjustment._replace(fit=False) != Adjustment():
+            return laid
+        return laid._replace(where=laid.where._replace(carrier="", scale=scale))
+
+    def _serving_uvs(self, mesh: Polygons, ours: Wrapping) -> Doubles | None:
+        """The artist's, in tiles, if they are as good as ours."""
+        spans = self._uv_spans()
+        if self.uvs is None or spans is None:
+            return None
+        scale = self._uv_scale(spans)
+        # A picture is not rescaled, so its UVs need only be even.
+        judged = math.sqrt(spans[0][0] * spans[1][0]) / self.width if self.adjustment.fit else 1.0
+        uvs = self.uvs * scale
+        if self.adjustment.rotation:
+            ours = wrap(mesh, self.traits, self.adjustment._replace(rotation=0.0))
+        if not serves(mesh, uvs, judged, ours, self.traits):
+            return None
+        return np.asarray(uvs if self.adjustment.fit else uvs + self.pose.origin[:2] / self.width)
+
+    def _uv_scale(self, spans: list[tuple[float, bool]]) -> Doubles:
+        if self.adjustment.fit:
+            return np.ones(2)
+        # Where the UVs wrap around, as on a cylinder, only whole repeats hide the seam.
+        return np.array(
+            [
+                max(round(span / self.width), 1) if wraps else span / self.width
+                for span, wraps in spans
+            ],
+            float,
+        )
+
+    def _adjusted(self, uvs: Doubles) -> Doubles:
+        cos, sin = math.cos(self.adjustment.rotation), math.sin(self.adjustment.rotation)
+        pivot = 0.5 if self.adjustment.fit else 0.0
+        return np.asarray(
+            (uvs - pivot) @ np.array([[cos, -sin], [sin, cos]]) + self.adjustment.shift
+        )
+
+    def _uv_spans(self) -> list[tuple[float, bool]] | None:
+        """For u and for v: the length on the surface of one unit, and whether it wraps around."""
+        if self.uvs is None:
+            return None
+        corners = (np.cumsum(self.sizes) - self.sizes)[:: len(self.sizes) // 50_000 + 1, None] + (
+            0,
+            1,
+            2,
+        )
+        points = self.points[self.vertices[corners]] @ self.pose.linear.T
+        sides, steps = (each[:, 1:] - each[:, :1] for each in (points, self.uvs[corners]))
+        area = np.abs(np.linalg.det(steps)).sum()
+        if not area > 1e-9:
+            return None
+        spans = []
+        for axis in (0, 1):
+            along = sides[:, 0] * steps[:, 1, [1 - axis]] - sides[:, 1] * steps[:, 0, [1 - axis]]
+            at_start, at_end = (
+                self.vertices[np.abs(self.uvs[:, axis] - end) < 1e-4] for end in (0, 1)
+            )
+            wraps = len(np.intersect1d(at_start, at_end)) > 1
+            spans.append((float(np.linalg.norm(along, axis=1).sum() / area), wraps))
+        return spans
+
+    def _laid(
+        self,
+        projection: Projection,
+        vectors: NDArray[Any],
+        axes: Doubles,
+        laps: Doubles | float = 0.0,
+    ) -> Laid:
+        """Spread what belongs to the slot's faces over the whole mesh."""
+        every_corner = np.zeros((self.corner_count, 3), np.float32)
+        every_axis, every_lap = (
+            np.zeros((len(self.faces), 3, 3), np.float32),
+            np.zeros(len(self.faces), np.float32),
+        )
+        faces: Any = slice(None) if self.faces.all() else self.faces
+        every_corner[self.corners], every_lap[faces] = vectors, laps
+        every_axis[faces, : axes.shape[-2]] = axes / self.width
+        where = sized(
+            self.genome, projection, self.width, carrier=targets.PLACEMENT, is_auto=self.is_auto
+        )
+        return Laid(where, every_corner, every_axis, every_lap, self.length / self.width)

@@ -1,5 +1,7 @@
 """Quick questions about objects, for polls and dialogs."""
 
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import bpy
@@ -7,10 +9,17 @@ import bpy
 from ...evo_core.support.errors import InputError
 
 DISPLACEMENT = "Evoloom Displacement"
+# The name of the UV maps, attributes and modifiers that carry a pattern's coordinates.
+PLACEMENT = "Evoloom Placement"
+RELIEF_PLACEMENT, PREVIEW_PLACEMENT = f"{PLACEMENT} Relief", f"{PLACEMENT} Preview"
+# A material that reads a carrier has a node of this name.
+PLACEMENT_NODE = "Placement"
 GENOME_PROPERTY = "evoloom_genome"
 PROJECTION_PROPERTY = "evoloom_projection"
+CARRIER_PROPERTY = "evoloom_carrier"
+AUTO_PROPERTY = "evoloom_is_auto"
 _ENOUGH_FACES = 250_000
-_SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 
 def selected(context: bpy.types.Context) -> list[bpy.types.Object]:
@@ -19,13 +28,68 @@ def selected(context: bpy.types.Context) -> list[bpy.types.Object]:
 
 
 def can_take_material(obj: bpy.types.Object) -> bool:
-    if obj.type not in _SURFACE_TYPES or not obj.is_editable:
+    if obj.type not in SURFACE_TYPES or not obj.is_editable:
         return False
     return bool(obj.material_slots) or owns_data(obj)
 
 
 def owns_data(obj: bpy.types.Object) -> bool:
     return bool(obj.data.is_editable and not obj.data.override_library)
+
+
+def carrier_of(material: bpy.types.Material | None) -> str | None:
+    """The name of the carrier that the material reads, if it reads one."""
+    if material and CARRIER_PROPERTY in material and PLACEMENT_NODE in material.node_tree.nodes:
+        return str(material[CARRIER_PROPERTY])
+    return None
+
+
+def is_placed(obj: bpy.types.Object) -> bool:
+    """Whether a material or a displacement of the object reads a carrier."""
+    group = getattr(obj.modifiers.get(DISPLACEMENT), "node_group", None)
+    return bool(group and CARRIER_PROPERTY in group) or any(
+        carrier_of(slot.material) for slot in obj.material_slots
+    )
+
+
+def showing(material: bpy.types.Material) -> Generator[list[bpy.types.Object], None, None]:
+    """The objects with the material, in rounds. Meanwhile, its slot is their active one."""
+    found = {
+        (obj.session_uid, obj.name): (obj.active_material_index, places)
+        for obj in bpy.data.objects
+        if can_take_material(obj)
+        and obj.users
+        and (
+            places := [slot.slot_index for slot in obj.material_slots if slot.material == material]
+        )
+    }
+    try:
+        for turn in range(max((len(places) for _, places in found.values()), default=0)):
+            objects = {
+                still_there(*key): places[turn]
+                for key, (_, places) in found.items()
+                if turn < len(places)
+            }
+            for obj, slot in objects.items():
+                obj.active_material_index = slot
+            yield list(objects)
+    finally:
+        for key, (active, _) in found.items():
+            with suppress(InputError):
+                still_there(*key).active_material_index = active
+
+
+@contextmanager
+def outside_edit_mode() -> Iterator[None]:
+    """Edit Mode hides a mesh's data, and would overwrite what is stored in it."""
+    is_editing = bpy.context.mode.startswith("EDIT") and bpy.ops.object.mode_set.poll()
+    if is_editing:
+        bpy.ops.object.mode_set(mode="OBJECT")
+    try:
+        yield
+    finally:
+        if is_editing and bpy.ops.object.mode_set.poll():
+            bpy.ops.object.mode_set(mode="EDIT")
 
 
 def still_there(session_uid: int, name: str) -> bpy.types.Object:

@@ -12,11 +12,9 @@ from ...evo_core.rendering import baking
 from ...evo_core.support.arrays import Floats
 from ...evo_core.support.errors import InputError
 from .. import nodes
-from . import mesh_data, targets
-from .placement import Placement
+from . import mesh_data, stacks, targets
 
 _NAME = "Evoloom"
-_MAX_UV_MAPS = 8
 _MARGIN = 0.004
 
 
@@ -34,26 +32,24 @@ class UvMap(NamedTuple):
 
 
 def for_baking(
-    obj: bpy.types.Object, where: Placement, slot: int | None, one_tile: bool = False
+    obj: bpy.types.Object, projection: Projection, slot: int | None, one_tile: bool = False
 ) -> UvMap:
     data, own = obj.data, mesh_data.render_uv_map(obj)
-    mesh = where.arrays(obj, data)
+    mesh = mesh_data.arrays(obj, data)
     in_slot = mesh_data.triangles(data, slot)
     # A modifier may be what gives faces the slot.
     mesh = replace(mesh, triangles=in_slot) if len(in_slot) else mesh
-    earlier = [layer.name for layer in data.uv_layers if layer.name.startswith(_NAME)]
+    earlier = [layer.name for layer in data.uv_layers if layer.name.rstrip(" 0123456789") == _NAME]
     for name in [own, *earlier] if own else earlier:
         uvs = mesh_data.uvs(data, name)
         # A pattern that goes by these very UVs is the same wherever they overlap.
-        is_sound = baking.can_hold_a_bake(
-            mesh, uvs, where.projection == Projection.UV and name == own
-        )
+        is_sound = baking.can_hold_a_bake(mesh, uvs, projection == Projection.UV and name == own)
         if is_sound and not (one_tile and uvs.max() > 1.001):
             return UvMap(name)
     if not targets.owns_data(obj):
         raise InputError("it needs a new UV map, but its mesh is linked; make that local first")
-    if len(data.uv_layers) >= _MAX_UV_MAPS:
-        raise InputError(f"it needs a new UV map, but has {_MAX_UV_MAPS} already")
+    if len(data.uv_layers) >= mesh_data.MAX_UV_MAPS:
+        raise InputError(f"it needs a new UV map, but has {mesh_data.MAX_UV_MAPS} already")
     return UvMap(free_name(_NAME, data.attributes.__contains__), _unwrap(obj))
 
 
@@ -73,7 +69,7 @@ def _unwrap(obj: bpy.types.Object) -> Floats:
 
     tree = nodes.new_modifier_group("Evoloom Unwrap")
     try:
-        with mesh_data.stand_in(obj, without=obj.modifiers) as copy:
+        with stacks.stand_in(obj, without=obj.modifiers) as copy:
             layer = copy.data.uv_layers.new(do_init=False)
             layer.uv.foreach_set("vector", flat.ravel())
             name = layer.name
@@ -93,6 +89,20 @@ def _unwrap(obj: bpy.types.Object) -> Floats:
             )
             nodes.add(tree, "NodeGroupOutput", {0: store.outputs[0]})
             copy.modifiers.new("Unwrap", "NODES").node_group = tree
-            return mesh_data.uvs(mesh_data.evaluated(copy), name).clip(0, 1)
+            return mesh_data.uvs(stacks.evaluated(copy), name).clip(0, 1)
     finally:
         bpy.data.node_groups.remove(tree)
+
+
+def is_possible(obj: bpy.types.Object) -> bool:
+    """Whether it can take a further UV map, which its modifiers would keep."""
+    return (
+        obj.type == "MESH"
+        and targets.owns_data(obj)
+        and obj.data.users == 1
+        and len(obj.data.uv_layers) < mesh_data.MAX_UV_MAPS
+        and all(
+            each.type in stacks.INTERPOLATING | stacks.DEFORMING | {"MIRROR"}
+            for each in stacks.shaping(obj)
+        )
+    )

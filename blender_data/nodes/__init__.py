@@ -52,6 +52,16 @@ def vector_math(tree: Tree, operation: str, *operands: Any) -> Socket:
     ).outputs[0]
 
 
+def geometry(tree: Tree, name: str, inputs: dict[Any, Any] | None = None, **settings: Any) -> Any:
+    """The outputs of a new geometry node."""
+    return add(tree, f"GeometryNode{name}", inputs, **settings).outputs
+
+
+def switch(tree: Tree, kind: str, condition: Socket, if_false: Any, if_true: Any) -> Socket:
+    inputs = {"Switch": condition, "False": if_false, "True": if_true}
+    return geometry(tree, "Switch", inputs, input_type=kind)[0]
+
+
 def combine(tree: Tree, parts: Sequence[Any]) -> Socket:
     return add(tree, "ShaderNodeCombineXYZ", dict(enumerate(parts))).outputs[0]
 

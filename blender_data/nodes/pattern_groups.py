@@ -4,10 +4,11 @@ import bpy
 
 from ...evo_core.catalog.projections import Projection
 from ...evo_core.color.srgb import decode_srgb
+from ...evo_core.field.graph import Graph
 from ...evo_core.field.schedule import Schedule, schedule
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import get_kind
-from ...evo_core.rendering.projection import NORMAL, VECTOR, project
+from ...evo_core.rendering.projection import NORMAL, VECTOR, project, shuffle
 from ...evo_core.surface.pbr import GLOW_STRENGTH
 from .. import fingerprints, nodes
 from . import compiler
@@ -67,6 +68,24 @@ def height_group(name: str, plan: Schedule) -> bpy.types.NodeTree:
     tree = nodes.new_group(name, "GeometryNodeTree")
     _, (height,) = _compile(tree, plan, {})
     return _finish(tree, {"Height": ("Float", height)})
+
+
+def shuffle_group(genome: Genome) -> bpy.types.NodeTree:
+    """For Hide Repeats: two places at which to read the tile's images, and how to mix them."""
+    u, v = Graph().inputs
+    first, second, share, shade = shuffle(u, v, get_kind(genome.kind).traits(genome))
+    tree = nodes.new_group("Evoloom Hide Repeats", "ShaderNodeTree")
+    nodes.socket(tree, "INPUT", "Vector", "Vector", hide_value=True)
+    vector = nodes.separate(tree, nodes.add(tree, "NodeGroupInput").outputs["Vector"])
+    plan = schedule([*first, *second, share, shade])
+    made = compiler.compile_into(tree, plan, dict(zip(VECTOR, vector, strict=True)))
+    outputs = {
+        "First": ("Vector", nodes.combine(tree, made[:2])),
+        "Second": ("Vector", nodes.combine(tree, made[2:4])),
+        "Share": ("Float", made[4]),
+        "Shade": ("Float", made[5]),
+    }
+    return _finish(tree, outputs)
 
 
 def _compile(

@@ -1,12 +1,25 @@
 """What happens when the artist changes a control."""
 
+from contextlib import suppress
+
 import bpy
 
-from ..actions import live_preview
+from ...evo_core.support.errors import InputError
+from ..actions import live_preview, refreshing
+from ..meshes import targets
 from . import editing, grid
 
 
-def control_changed(scene: bpy.types.Scene, gene: str) -> None:
+def control_changed(owner: bpy.types.ID, name: str) -> None:
+    if isinstance(owner, bpy.types.Object):
+        # A property cannot report, and Refresh will say what is wrong.
+        with suppress(InputError), targets.outside_edit_mode():
+            refreshing.follow_adjustment(owner)
+    else:
+        _gene_changed(owner, name)
+
+
+def _gene_changed(scene: bpy.types.Scene, gene: str) -> None:
     settings = scene.evoloom
     if gene == "live_preview" and not settings.use_live_preview:
         live_preview.clear(scene)

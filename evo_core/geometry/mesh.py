@@ -43,3 +43,14 @@ class Mesh:
             np.einsum("kn,nki->ni", weights, each[corners]) for each in (self.vectors, self.normals)
         )
         return vectors, normals
+
+
+def welded(positions: Floats) -> Ints:
+    """A number for each vertex, shared by those that lie in the same place."""
+    bits = (
+        (positions + np.float32(0)).view(np.uint32).astype(np.uint64)
+    )  # Adding 0 makes -0 into 0.
+    keys = bits[:, 0] * np.uint64(0x9E3779B97F4A7C15)
+    keys = (keys ^ (keys >> np.uint64(29)) ^ bits[:, 1]) * np.uint64(0xBF58476D1CE4E5B9)
+    _, groups = np.unique(keys ^ (keys >> np.uint64(32)) ^ bits[:, 2], return_inverse=True)
+    return np.asarray(groups, np.int32)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from ..catalog.output import Detail, Output
+from ..catalog.projections import Traits
 from ..field.graph import Value
 from ..geometry.model import Model
 from ..jobs import Job
@@ -87,6 +88,9 @@ class StoredKind(ABC, Generic[G]):
         """Its width in meters, or None if it fits any; and its relief, in widths."""
         return None, 0.0
 
+    def traits(self, genome: G) -> Traits:
+        return Traits()
+
     def model(self, genome: G, detail: Detail) -> Model:
         raise InputError(f"a genome of kind {genome.kind} is a pattern, and has no model")
 
@@ -126,6 +130,10 @@ class Kind(StoredKind[G]):
     ) -> Channels:
         """For kinds whose KindInfo says that they have a Solid domain."""
         raise NotImplementedError
+
+    def sliced(self, genome: G, u: Value, v: Value, lap: Value, pixel: float) -> Channels:
+        """As `flat`, but from operations that Blender's nodes have. It closes where u is `lap`."""
+        return self.flat(genome, u, v, pixel)
 
     def show(self, genome: G, view: View, samples: int | None, threads: int | None) -> Job[Floats]:
         if view.name == "picture":

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..catalog.projections import Projection
 from ..field.evaluator import evaluate
-from ..geometry.mesh import Mesh
+from ..geometry.mesh import Mesh, welded
 from ..kinds.base import Genome
 from ..support.arrays import Floats, Ints
 from .projection import project, surface_inputs
@@ -21,17 +21,6 @@ def mean_height(genome: Genome, projection: Projection, mesh: Mesh) -> float:
     """The mid-level at which the surface neither swells nor shrinks."""
     inputs = surface_inputs(*mesh.scattered(8192))
     return float(evaluate([project(genome, projection).height], inputs).mean())
-
-
-def welded(positions: Floats) -> Ints:
-    """A number for each vertex, shared by those that lie in the same place."""
-    bits = (
-        (positions + np.float32(0)).view(np.uint32).astype(np.uint64)
-    )  # Adding 0 makes -0 into 0.
-    keys = bits[:, 0] * np.uint64(0x9E3779B97F4A7C15)
-    keys = (keys ^ (keys >> np.uint64(29)) ^ bits[:, 1]) * np.uint64(0xBF58476D1CE4E5B9)
-    _, groups = np.unique(keys ^ (keys >> np.uint64(32)) ^ bits[:, 2], return_inverse=True)
-    return np.asarray(groups, np.int32)
 
 
 def averaged(values: Floats, groups: Ints, count: int) -> Floats:

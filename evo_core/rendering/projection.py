@@ -1,8 +1,10 @@
 """How a pattern meets a model. It is part of the graph, so nodes, displacement and bakes agree."""
 
 from collections.abc import Sequence
+from operator import mul
+from typing import NamedTuple
 
-from ..catalog.projections import Projection
+from ..catalog.projections import Projection, Traits
 from ..field.graph import Graph, Value
 from ..kinds.base import Genome
 from ..kinds.registry import KINDS, get_kind
@@ -25,8 +27,15 @@ def project(
 ) -> Channels:
     kind, graph = get_kind(genome.kind), Graph((*VECTOR, *NORMAL), with_knobs)
     (x, y, z), normal = map(graph.input, VECTOR), [graph.input(name) for name in NORMAL]
-    if projection == Projection.UV:
+    if projection == Projection.SHUFFLED:
+        first, second, share, shade = shuffle(x, y, kind.traits(genome))
+        tiles = [kind.flat(genome, u, v, pixel) for u, v in (first, second)]
+        blend = _blended(tiles, [1.0 - share, share])
+        return blend._replace(color=[each * shade for each in blend.color])
+    if projection in (Projection.UV, Projection.SURFACE):
         return kind.flat(genome, x, y, pixel)
+    if projection == Projection.SLICE:
+        return kind.sliced(genome, x, y, z, pixel)
     if projection == Projection.SOLID:
         if not KINDS[genome.kind].has_solid:
             raise InputError(f"{KINDS[genome.kind].label} patterns are flat; use UV or Triplanar")
@@ -37,17 +46,48 @@ def project(
         kind.flat(genome, flip.choose(u, 1.0 - u), v, pixel)
         for flip, (u, v) in zip(flips, ((y, z), (x, z), (y, x)), strict=True)
     ]
-    weights = _box_weights(normal)
+    return _blended(sides, _box_weights(normal))
 
-    def blended(a: Value, b: Value, c: Value) -> Value:
-        if a.index == b.index:
-            return a
-        return a * weights[0] + (b * weights[1] + c * weights[2])
 
-    color = [blended(*each) for each in zip(*(side.color for side in sides), strict=True)]
-    return Channels(
-        color, *(blended(*each) for each in zip(*(side[1:] for side in sides), strict=True))
-    )
+class Shuffle(NamedTuple):
+    """Two places in the tile, how much the second shows, and a factor on the color."""
+
+    first: tuple[Value, Value]
+    second: tuple[Value, Value]
+    share: Value
+    shade: Value
+
+
+def shuffle(u: Value, v: Value, traits: Traits) -> Shuffle:
+    """Each band of a broad noise shifts the tile its own way, after Inigo Quilez's third technique.
+
+    Shifts are whole bricks, so the joints of both places agree. Only a narrow border shows both.
+    """
+    level = (u * 0.45).apply("noise", v * 0.45, 0.5, 2.0, 0.5) * 6.0
+
+    def shifted(band: Value) -> tuple[Value, Value]:
+        shifts = [band.apply("white_noise", axis, 0.5) for axis in (1.0, 2.0)]
+        across, up = (
+            (shift * count).floor() / count if count > 1 or (axis and traits.has_courses) else shift
+            for axis, (shift, count) in enumerate(zip(shifts, traits.repeats, strict=True))
+        )
+        return u + across, v + up
+
+    # Even and odd bands take turns, so that each place only jumps while it is hidden.
+    even, odd = (level * 0.5 + 0.5).floor(), (level * 0.5).floor() + 0.5
+    share = (1.0 - abs((level * 0.5).fract() * 2.0 - 1.0)).smoothstep(0.46, 0.54)
+    shade = (u * 0.13).apply("noise", v * 0.13, 7.5, 3.0, 0.55) * 0.3 + 1.0
+    return Shuffle(shifted(even), shifted(odd), share, shade)
+
+
+def _blended(layers: Sequence[Channels], weights: Sequence[Value]) -> Channels:
+    def blend(values: Sequence[Value]) -> Value:
+        if len({each.index for each in values}) == 1:
+            return values[0]
+        return sum(map(mul, values[1:], weights[1:]), values[0] * weights[0])
+
+    color = [blend(each) for each in zip(*(layer.color for layer in layers), strict=True)]
+    return Channels(color, *map(blend, zip(*(layer[1:] for layer in layers), strict=True)))
 
 
 def _box_weights(normal: Sequence[Value]) -> list[Value]:

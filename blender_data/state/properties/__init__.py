@@ -25,7 +25,7 @@ from ....evo_core.support.limits import (
     MAX_TRIANGLES,
     MIN_TRIANGLES,
 )
-from . import art, cppn, evolve, fit, flower, history, lab, material, ship, shirt
+from . import art, cppn, evolve, fit, flower, history, lab, material, placement, ship, shirt
 from .control import control
 from .history import Lineage
 
@@ -44,7 +44,13 @@ PROJECTIONS = [
     ("UV", "UV", "Follow the object's UVs"),
     ("BOX", "Triplanar", "Blend three flat projections"),
     ("SOLID", "Solid", "Carve the object out of the material, with no seams"),
+    (
+        "SURFACE",
+        "Surface",
+        "Wrap the tile around the object, upright and at its size, ignoring its UVs",
+    ),
 ]
+HIDE_REPEATS = "Shift the tile from place to place, so that a large surface shows no grid"
 
 
 class SceneSettings(PropertyGroup):
@@ -123,6 +129,7 @@ class SceneSettings(PropertyGroup):
     )
     apply_as: EnumProperty(name="Apply As", items=APPLY_METHODS, options=set())
     projection: EnumProperty(name="Projection", items=PROJECTIONS, options=set())
+    hide_repeats: BoolProperty(name="Hide Repeats", description=HIDE_REPEATS, options=set())
     art: PointerProperty(type=art.ArtSettings)
     material: PointerProperty(type=material.MaterialSettings)
     cppn: PointerProperty(type=cppn.CppnSettings)
@@ -159,7 +166,7 @@ class SceneSettings(PropertyGroup):
         return lineage
 
 
-_MODULES = (history, art, material, cppn, flower, shirt, ship, fit, evolve, lab)
+_MODULES = (history, art, material, cppn, flower, shirt, ship, fit, evolve, lab, placement)
 _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
     [*(each for module in _MODULES for each in module.CLASSES), SceneSettings]
 )
@@ -168,8 +175,9 @@ _register_classes, _unregister_classes = bpy.utils.register_classes_factory(
 def register() -> None:
     _register_classes()
     bpy.types.Scene.evoloom = PointerProperty(type=SceneSettings)
+    bpy.types.Object.evoloom = PointerProperty(type=placement.PlacementSettings)
 
 
 def unregister() -> None:
-    del bpy.types.Scene.evoloom
+    del bpy.types.Scene.evoloom, bpy.types.Object.evoloom
     _unregister_classes()

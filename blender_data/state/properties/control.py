@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
-from bpy.types import Context, PropertyGroup, Scene
+from bpy.types import ID, Context, PropertyGroup
 
 from ....evo_core.catalog.genes import Genes
 from ....evo_core.kinds.registry import KINDS
 from ....evo_core.support.limits import MAX_RELIEF
 
-# Takes a scene, and the name of the gene whose control has changed.
-Listener = Callable[[Scene, str], None]
+# Takes the scene or object that owns a control, and the name of what that has changed.
+Listener = Callable[[ID, str], None]
 _listener: Listener | None = None
 
 

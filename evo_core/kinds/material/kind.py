@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...catalog.projections import Traits
 from ...color import palettes
 from ...color.grading import Correction
 from ...color.srgb import encode_srgb
@@ -26,6 +27,7 @@ from . import families, grammar, tuning, variation
 from .genome import Finish, Material, Pattern, Scale, SubstanceColors
 from .place import Place
 from .surfaces import SUBSTANCES
+from .traits import traits_of
 
 # Each probe point has partners at these distances, across and then down.
 _LAGS = np.array([1 / 256, 1 / 80, 1 / 24, 1 / 7], np.float32)
@@ -130,6 +132,14 @@ class MaterialKind(Kind[Material]):
         self, genome: Material, position: Sequence[Value], normal: Sequence[Value], pixel: float
     ) -> pbr.Channels:
         return genome.solid_channels(position, normal, pixel)
+
+    def sliced(
+        self, genome: Material, u: Value, v: Value, lap: Value, pixel: float
+    ) -> pbr.Channels:
+        return genome.channels(Place(u, v, u.graph.value(0.37), pixel=pixel, lap=lap))
+
+    def traits(self, genome: Material) -> Traits:
+        return traits_of(genome)
 
     def glow_color(self, genome: Material) -> Floats:
         return encode_srgb(np.array(genome.palette.glow, np.float32))

@@ -61,6 +61,8 @@ class Place:
     # The side of a pixel. Finer noise is left out, so small pictures match shrunken large ones.
     pixel: float = 0.0
     cell: Cell | None = None
+    # In a slice around a tower, the u at which its cells must meet themselves; or 0.
+    lap: Value | None = None
 
     def moved(self, u: Term, v: Term, depth: Term = 0.0) -> Place:
         deeper = self.depth + depth if self.depth and depth else self.depth
@@ -80,10 +82,10 @@ class Place:
     def turned(self, direction: int) -> Place:
         """Level, upright, or along either diagonal: the turns that keep a tile repeating."""
         if direction < 2:
-            return replace(self, u=self.v, v=self.u) if direction else self
+            return replace(self, u=self.v, v=self.u, lap=None) if direction else self
         rising, falling = self.u + self.v, self.v - self.u
         u, v = (rising, falling) if direction == 2 else (falling, rising)
-        return replace(self, u=u, v=v, pixel=self.pixel * math.sqrt(2))
+        return replace(self, u=u, v=v, pixel=self.pixel * math.sqrt(2), lap=None)
 
     def noise(
         self, seed: int, columns: int, rows: int, octaves: int = 1, gain: float = 0.5
@@ -132,6 +134,9 @@ class Place:
         i, j = graph.value(column), graph.value(row)
         if self.depth is None:
             i, j = wrap(i, columns), wrap(j, rows)
+        elif self.lap:
+            around = (self.lap * columns + 0.5).floor()
+            i -= ((i + 0.5) / around).floor() * around  # Dividing by 0 gives 0.
         return graph.apply("white_noise", i + 0.25, j + 0.25, seed)
 
     def _lattice(self, seed: int, columns: int, rows: int) -> tuple[Value, Value, Value]:

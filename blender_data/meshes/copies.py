@@ -1,0 +1,123 @@
+"""How objects relate: pieces of one wall, loose copies, and copies that share a mesh."""
+
+from collections.abc import Sequence
+from itertools import compress
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from numpy.typing import NDArray
+
+from ...evo_core.geometry.wrapping.charting import unit
+from ...evo_core.support.arrays import Bools, Doubles, Floats
+from . import adjustments, mesh_data, targets
+from .placement import Pose
+
+_CHUNK = 128
+# As shares of an object's size: the widest gap between pieces, and how far from flush they may be.
+_GAP, _FLUSH = 0.02, 0.05
+# In scene units. Far beyond any tile, yet near enough for float32.
+_SCATTER = 23.0
+
+
+def poses(objects: Sequence[bpy.types.Object], slot: int | None = None) -> list[Pose]:
+    """Patterns lie where the scene's coordinates put them, so they run on across a wall's pieces.
+
+    A loose copy is taken to stand somewhere else, so that it has marks of its own.
+    """
+    bpy.context.view_layer.update()  # A script may just have moved them.
+    everything = bpy.context.scene.objects
+    is_surface = [each.type in targets.SURFACE_TYPES for each in everything]
+    boxes, matrices = (
+        mesh_data.floats(everything, name, size)[is_surface]
+        for name, size in (("bound_box", 24), ("matrix_world", 16))
+    )
+    places = {each.session_uid: at for at, each in enumerate(compress(everything, is_surface))}
+    boxes, matrices = boxes.reshape(-1, 8, 3), matrices.reshape(-1, 4, 4).astype(np.float64)
+    corners = boxes @ matrices[:, :3, :3] + matrices[:, 3:, :3]
+    _, shapes, counts = np.unique(
+        np.ptp(boxes, axis=1).round(4), axis=0, return_inverse=True, return_counts=True
+    )
+
+    chosen = np.array([places.get(each.session_uid, -1) for each in objects])
+    is_piece = _are_pieces(corners.min(axis=1), corners.max(axis=1), chosen) & (chosen >= 0)
+    is_copy = counts[shapes.ravel()[chosen]] > 1
+    own = np.array([each.matrix_world for each in objects])
+    origins = own[:, :3, 3]
+    seeds = origins.round(3) @ [
+        [12.9898, 39.346, 73.156],
+        [78.233, 11.135, 52.235],
+        [37.719, 83.155, 9.151],
+    ]
+    scattered = np.sin(seeds) * 43758.5453 % 1 * _SCATTER
+    scattered[:, 2] = origins[:, 2]  # Courses stay at one height all over the scene.
+    origins = np.where((is_copy & ~is_piece)[:, None], scattered, origins)
+    return [
+        Pose(matrix[:3, :3], origin, adjustments.of(obj, slot), piece, copy)
+        for obj, matrix, origin, piece, copy in zip(
+            objects, own, origins, is_piece.tolist(), is_copy.tolist(), strict=True
+        )
+    ]
+
+
+def _are_pieces(low: Doubles, high: Doubles, chosen: NDArray[Any]) -> Bools:
+    """Whether each touches another object, and is flush with that on two opposite sides."""
+    found, order = np.zeros(len(chosen), np.bool_), np.argsort(low[chosen, 0])
+    for start in range(0, len(chosen), _CHUNK):
+        rows = order[start : start + _CHUNK]
+        ours = chosen[rows]
+        sizes = high[ours] - low[ours]
+        gaps = _GAP * sizes.max(axis=1, keepdims=True)
+        least, most = low[ours] - gaps, high[ours] + gaps
+        near = np.flatnonzero(((low <= most.max(axis=0)) & (high >= least.min(axis=0))).all(axis=1))
+        touches = ((low[near] <= most[:, None]) & (high[near] >= least[:, None])).all(axis=2)
+        row, column = np.nonzero(touches & (near != ours[:, None]))
+        apart = np.maximum(*(np.abs(side[ours[row]] - side[near[column]]) for side in (low, high)))
+        found[rows[row[(apart <= _FLUSH * sizes[row] + 0.1 * gaps[row]).any(axis=1)]]] = True
+    return found
+
+
+class Family(NamedTuple):
+    """Objects that share a mesh, which can hold one pose's coordinates alone."""
+
+    # The number of the commonest pose. The rest have a row for each object.
+    reference: int
+    # Along the object's axes: its squared scale over the reference's, less 1; and where it stands.
+    stretches: Doubles
+    anchors: Doubles
+    # Whether it has another side up.
+    is_tilted: Bools
+
+
+def family(members: Sequence[Pose], is_fitted: bool) -> Family:
+    linear, origins = (
+        np.array([each.linear for each in members]),
+        np.array([each.origin for each in members]),
+    )
+    scales = np.maximum(np.linalg.norm(linear, axis=1), 1e-12)
+    turns = linear / scales[:, None]
+    ups, anchors = turns[:, 2], (origins[:, None] @ turns)[:, 0]
+    _, firsts, counts = np.unique(
+        np.hstack([ups.round(1), scales.round(2)]) + 0.0,
+        axis=0,
+        return_index=True,
+        return_counts=True,
+    )
+    reference = int(firsts[counts == counts.max()].min())
+    ratios = scales / scales[reference]
+    if is_fitted:
+        ratios, anchors = ratios / ratios.max(axis=1, keepdims=True), 0 * anchors
+    return Family(
+        reference, ratios**2 - 1, anchors - ratios * anchors[reference], ups @ ups[reference] < 0.95
+    )
+
+
+def corrected(
+    vectors: Floats, axes: Floats, laps: Floats, stretch: Doubles, anchor: Doubles
+) -> Floats:
+    """The reference's coordinates as the shader shows them on a copy. All are for each corner."""
+    scales = np.sqrt(1 + unit(axes.astype(np.float64)) ** 2 @ stretch)
+    if stretch.any():
+        closed = laps > 0
+        scales[closed, 0] = np.maximum(np.rint(laps * scales[:, 0]), 1)[closed] / laps[closed]
+    return np.asarray(vectors * scales + axes @ anchor, np.float32)

@@ -1,0 +1,53 @@
+"""What an object already wears decides where its bakes and displacement lie."""
+
+import bpy
+import numpy as np
+
+from ...evo_core.catalog.projections import Projection
+from ...evo_core.formats import genome_file
+from ...evo_core.kinds.base import Genome
+from . import carriers, mesh_data, placement, targets
+from .placement import Laid, Pose, Request
+
+
+def request_for(
+    obj: bpy.types.Object, genome: Genome, projection: Projection, **guides: bool
+) -> Request:
+    """For bakes and displacement, Auto follows the Evoloom material that the object has."""
+    material = obj.active_material
+    if projection == Projection.AUTO and material and targets.PROJECTION_PROPERTY in material:
+        worn = placement.of_material(material)
+        is_asked = not worn.is_auto and worn.projection in (Projection.UV, Projection.BOX)
+        can_follow = worn.projection != Projection.UV or mesh_data.render_uv_map(obj)
+        if can_follow and (is_asked or _shows(material, genome)):
+            return Request.repeating(worn)
+    return Request(projection, **guides)
+
+
+def _shows(material: bpy.types.Material | None, genome: Genome) -> bool:
+    return bool(material and material.get(targets.GENOME_PROPERTY) == genome_file.dumps(genome))
+
+
+def lay(
+    obj: bpy.types.Object,
+    mesh: bpy.types.Mesh,
+    slot: int | None,
+    genome: Genome,
+    request: Request,
+    pose: Pose,
+) -> Laid:
+    """As `placement.lay`, but where the object shows this pattern, exactly as it does."""
+    laid = placement.lay(obj, mesh, slot, genome, request, pose)
+    vectors = carriers.read(obj, mesh, carrier(obj, genome, laid.where.projection))
+    if vectors is not None:
+        faces = mesh_data.faces_in(mesh, obj.active_material_index)
+        np.copyto(laid.vectors, vectors, where=faces.repeat(mesh_data.face_sizes(mesh))[:, None])
+    return laid
+
+
+def carrier(obj: bpy.types.Object, genome: Genome, projection: Projection) -> str:
+    """The carrier of the object's material, if that is this pattern in this projection."""
+    if not _shows(obj.active_material, genome):
+        return ""
+    worn = placement.of_material(obj.active_material)
+    return worn.carrier if worn.projection == projection else ""

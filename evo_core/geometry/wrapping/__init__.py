@@ -1,0 +1,1 @@
+"""Wrap a flat pattern around any mesh: at its size, upright, and with seams in the creases."""

@@ -1,0 +1,196 @@
+"""Cut a mesh into as few charts as can be flattened with little stretch.
+
+Creases cut first. Each smooth region is then tried whole; as a top, a bottom and sides; with closed
+sides cut into level bands; and last as six sheets. What one try flattens well is kept.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...support.arrays import Bools, Doubles, Ints
+from .flattening import Charts, Flattened, flatten
+from .polygons import NONE, Polygons
+
+UP = np.array([0.0, 0.0, 1.0])
+# A chart fails if this share of its area has a larger error than this.
+_WORST_SHARE, _MAX_ERROR = 0.08, 0.3
+# The length of a region's mean normal: where it is flat, and where it can still be one sheet.
+_FLAT, _SHEET = 0.9995, 0.72
+# A face is a top or a bottom if its normal's z is beyond this.
+_STEEP = 0.72
+# Within this of level, a sheet has no uphill, and follows the mesh's heading.
+_LEVEL = math.cos(math.radians(8))
+_BAND_RATIO = 1.4
+_SMOOTHING_BUDGET = 2e6
+
+
+@dataclass
+class Atlas:
+    uvs: Doubles
+    # For each face: its chart, and the directions of u and v on it.
+    labels: Ints
+    axes: Doubles
+    # For each face: how far u goes around its chart, or 0; and whether it is on a wall.
+    periods: Doubles
+    is_wall: Bools
+    # Whether it is on a curved chart that had to be cut from a smooth neighbor.
+    is_cut: Bools
+
+
+def chart(mesh: Polygons, heading: float) -> Atlas:
+    return _Charter(mesh, heading).run()
+
+
+def unit(vectors: Doubles) -> Doubles:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300))
+
+
+class _Charter:
+    def __init__(self, mesh: Polygons, heading: float) -> None:
+        self.mesh, count = mesh, len(mesh.areas)
+        self.east = np.array([math.cos(heading), math.sin(heading), 0.0])
+        self.atlas = Atlas(
+            uvs=np.zeros((len(mesh.corners), 2)),
+            labels=np.full(count, NONE, np.int32),
+            axes=np.zeros((count, 2, 3)),
+            periods=np.zeros(count),
+            is_wall=np.zeros(count, np.bool_),
+            is_cut=np.zeros(count, np.bool_),
+        )
+
+    def run(self) -> Atlas:
+        mesh, atlas = self.mesh, self.atlas
+        regions = mesh.components(np.zeros(len(mesh.areas), np.int32))
+        flatness = np.linalg.norm(mesh.means(regions, mesh.normals), axis=1)
+        is_boxy = (self._squareness(regions) > 0.8) & (flatness < _FLAT)
+        axes, is_round = self._axes_of(regions, (flatness < _FLAT) & ~is_boxy)
+        is_whole = (is_round | (flatness > _SHEET)) & ~is_boxy
+        is_round, is_boxy = is_round[regions], is_boxy[regions]
+        bands = self._attempt(
+            np.where(is_whole[regions], 0, NONE), is_round, axes, regions, is_round
+        )
+        if (atlas.labels != NONE).all():
+            return atlas
+
+        atlas.is_cut |= (atlas.labels == NONE) & ~is_boxy
+        smooth = mesh.smoothed_normals(min(int(_SMOOTHING_BUDGET / len(regions)), 8))
+        # A few passes on a coarse mesh can turn a normal a long way.
+        normals = np.where(
+            ((smooth * mesh.normals).sum(axis=1) > 0.8)[:, None], smooth, mesh.normals
+        )
+        sides = np.digitize(normals[:, 2], (-_STEEP, _STEEP))
+        is_free = ~is_round & ~is_boxy
+        more = self._attempt(np.where(is_free, sides, NONE), sides == 1, axes, regions, is_round)
+        bands = np.where(is_free, more, bands)
+        self._attempt(bands, bands != NONE, axes, regions, is_round)
+
+        facing = normals @ np.array([self.east, np.cross(UP, self.east), UP]).T * (1.0, 1.01, 1.02)
+        ways = np.concatenate([facing, -facing], axis=1).argmax(axis=1).astype(np.int32)
+        self._attempt(ways, np.zeros_like(is_round), axes, regions, is_round, is_last=True)
+        return atlas
+
+    def _squareness(self, regions: Ints) -> Doubles:
+        """The share of each region that faces along the heading's axes, as on a beveled box."""
+        x, y, z = self.mesh.normals.T
+        east, north = x * self.east[0] + y * self.east[1], y * self.east[0] - x * self.east[1]
+        nearest = np.maximum(np.maximum(np.abs(east), np.abs(north)), np.abs(z))
+        # A gentle arc or hill also faces nearly one way, so only exact faces count.
+        return self.mesh.means(regions, nearest > 0.99995)
+
+    def _axes_of(self, regions: Ints, is_curved: Bools) -> tuple[Doubles, Bools]:
+        """Each region's axis, and whether it is a cylinder or a cone around that."""
+        mesh, axes = self.mesh, np.tile(UP, (len(is_curved), 1))
+        is_round = np.zeros_like(is_curved)
+        if not is_curved.any():
+            return axes, is_round
+        # A sample is enough, and a million faces would take long.
+        some = slice(None, None, len(regions) // 100_000 + 1)
+        labels, normals, areas = regions[some].copy(), mesh.normals[some], mesh.areas[some].copy()
+        seen = slice(labels.max() + 1)
+        spread = normals - mesh.means(labels, normals, areas)[labels]
+        moments = mesh.means(labels, spread[:, :, None] * spread[:, None], areas)
+        least = np.tile(UP, (len(moments), 1))
+        least[is_curved[seen]] = np.linalg.eigh(moments[is_curved[seen]])[1][..., 0]
+        least *= np.where(least @ (0.01, 0.001, 1.0) < 0, -1, 1)[:, None]
+        for axis in (least, np.broadcast_to(UP, least.shape)):
+            angles = np.arccos((normals * axis[labels]).sum(axis=1).clip(-1, 1))
+            mean = mesh.means(labels, angles, areas)
+            deviation = np.sqrt(mesh.means(labels, (angles - mean[labels]) ** 2, areas))
+            fits = is_curved[seen] & (deviation < 0.06 * np.minimum(mean, np.pi - mean))
+            axes[seen][fits] = axis[fits]
+            is_round[seen] |= fits
+        return axes, is_round
+
+    def _attempt(
+        self,
+        keys: Ints,
+        is_wall: Bools,
+        axes: Doubles,
+        regions: Ints,
+        is_round: Bools,
+        is_last: bool = False,
+    ) -> Ints:
+        """Keep the charts that come out well. Returns keys that cut closed walls into bands."""
+        mesh, atlas = self.mesh, self.atlas
+        keys = np.where(atlas.labels == NONE, keys, NONE)
+        if (keys == NONE).all():
+            return keys
+        labels = mesh.components(keys)
+        members = np.zeros(labels.max() + 2, np.int64)  # The last is for NONE.
+        members[labels] = np.arange(len(labels))
+        members = members[:-1]
+        charts = self._charts(labels, is_wall[members], axes[regions[members]], is_round[members])
+        flat = flatten(mesh, charts)
+
+        is_good = is_last | (mesh.means(labels, flat.errors > _MAX_ERROR) < _WORST_SHARE)
+        uvs = flat.uvs
+        if (is_torn := ~is_good & is_round[members]).any():
+            is_torn &= self._has_tall_faces(labels, flat)
+            uvs = np.where(is_torn[labels][mesh.faces, None], flat.rigid, uvs)
+            atlas.is_cut |= is_torn[labels] & (labels != NONE)
+        kept = (is_good | is_torn)[labels] & (labels != NONE)
+        periods = flat.periods[labels]
+        if kept.all():
+            atlas.uvs, atlas.axes = uvs, flat.axes
+        else:
+            np.copyto(atlas.uvs, uvs, where=kept[mesh.faces, None])
+            np.copyto(atlas.axes, flat.axes, where=kept[:, None, None])
+        np.copyto(atlas.labels, labels + (atlas.labels.max() + 1), where=kept)
+        np.copyto(atlas.periods, periods, where=kept)
+        np.copyto(atlas.is_wall, charts.is_wall[labels], where=kept)
+        if kept.all():
+            return np.full_like(labels, NONE)
+        bands = np.log(flat.stretches.clip(0.05, 20) / 0.05) // math.log(_BAND_RATIO)
+        return np.where((periods > 0) & (labels != NONE), bands.astype(np.int32), NONE)
+
+    def _charts(self, labels: Ints, is_wall: Bools, axes: Doubles, is_round: Bools) -> Charts:
+        mesh = self.mesh
+        # Large faces count doubly, so that a bevel on one side does not tilt a wall.
+        normals = unit(mesh.means(labels, mesh.normals, mesh.areas**2))
+        normals[~normals.any(axis=1)] = UP
+        # A rolling sheet is ground, however it leans on the whole.
+        is_rolling = np.linalg.norm(mesh.means(labels, mesh.normals), axis=1) < _FLAT
+        is_level = np.abs(normals[:, 2]) > np.where(is_rolling, 0.9, _LEVEL)
+        east = self.east - normals * (normals @ self.east)[:, None]
+        across = unit(np.where(is_level[:, None], east, np.cross(UP, normals)))
+        sheets = np.stack([across, np.cross(normals, across), normals], axis=1)
+        # Azimuth 0 faces the front, or else up, which puts a wall's cut behind or beneath it.
+        toward = np.where(np.abs(axes[:, 2:]) > 0.5, np.cross(self.east, UP), UP)
+        front = unit(toward - axes * (toward * axes).sum(axis=1, keepdims=True))
+        walls = np.stack([front, np.cross(axes, front), axes], axis=1)
+        upright = np.sqrt(np.maximum(1 - mesh.means(labels, mesh.normals[:, 2]) ** 2, 0.25))
+        is_bumpy = np.where(is_wall, ~is_round, np.abs(normals[:, 2]) < 0.3)
+        frames = np.where(is_wall[:, None, None], walls, sheets)
+        return Charts(labels, frames, is_wall, is_bumpy / upright)
+
+    def _has_tall_faces(self, labels: Ints, flat: Flattened) -> Bools:
+        """Whether faces span much of each chart, as on a plain cone. No bands can be cut there."""
+        heights, starts = flat.rigid[:, 1], self.mesh.starts[:-1]
+        low, high = np.minimum.reduceat(heights, starts), np.maximum.reduceat(heights, starts)
+        middles = (low + high) / 2
+        variance = self.mesh.means(
+            labels, (middles - self.mesh.means(labels, middles)[labels]) ** 2
+        )
+        return np.asarray(self.mesh.means(labels, high - low) ** 2 > 4 * variance)

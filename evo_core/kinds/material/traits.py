@@ -1,0 +1,66 @@
+"""Measure what placement must know of a material: its courses, its grain and its repeats."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from ...catalog.projections import Traits
+from ...field.evaluator import evaluate
+from ...field.graph import Graph, Value
+from ...support.arrays import Doubles, Floats
+from ...support.chance import r2_points
+from .genome import Material
+from .grammar import LAYOUT, Node
+from .place import Place
+
+# The productions that only exist in a plane.
+FLAT = {"bricks", "parquet", "hexagons", "scales", "weave", "knit", "studs", "stripes", "strewn"}
+# By family: how many times smoother one direction must be, to count as a grain. Elsewhere that is
+# strata or runoff, which go by gravity.
+_LEAST_GRAIN = {"wood": 1.2, "organic": 1.6, "metal": 2.5}
+_LAYERED = 1.3
+_STEP = 1 / 150
+_MAX_REPEATS = 64
+_POINTS = r2_points(range(1, 1025))
+
+
+@lru_cache(maxsize=16)
+def traits_of(genome: Material) -> Traits:
+    tree = genome.pattern.tree
+    nodes = [node for _, node in tree.walk()]
+    names = {node.name for node in nodes}
+    u, v = Graph().inputs
+    surface = tree(Place(u, v, pixel=_STEP / 2))
+    # Brushing is in the relief, and a sheet's ribs are not brushing.
+    signal = surface.height if genome.family == "metal" else surface.tone
+    may_have_grain = genome.family != "metal" or not names & (FLAT | {"waves"})
+    along_u, along_v = _changes(signal, np.eye(2) * _STEP) + 1e-9
+    least = _LEAST_GRAIN.get(genome.family, math.inf) if may_have_grain else math.inf
+    grain = 0 if along_v > least * along_u else 1 if along_u > least * along_v else None
+    rise_u, rise_v = _changes(surface.height, np.eye(2) * _STEP)
+    layout = next((node for node in nodes if node.type == LAYOUT and not node.children), None)
+    return Traits(
+        bool(names & FLAT),
+        grain,
+        bool(along_v > _LAYERED * along_u or rise_v > _LAYERED * rise_u),
+        _repeats(layout) if layout else (1, 1),
+    )
+
+
+def _repeats(layout: Node) -> tuple[int, int]:
+    u, v = Graph().inputs
+    edge, counts = layout(Place(u, v)).edge, np.arange(1, _MAX_REPEATS + 1)
+    along_u, along_v = (
+        int(counts[_changes(edge, np.outer(1 / counts, axis), 64) < 1e-5].max(initial=1))
+        for axis in np.eye(2)
+    )
+    return along_u, along_v
+
+
+def _changes(signal: Value, steps: Doubles, samples: int = 1024) -> Floats:
+    """Its mean change over each of these steps."""
+    steps = np.vstack([(0.0, 0.0), steps])
+    x, y = (_POINTS[:, None, :samples] + steps.T[..., None]).reshape(2, -1).astype(np.float32)
+    values = evaluate([signal], {"x": x, "y": y}, 1).reshape(len(steps), -1)
+    return np.asarray(np.abs(values[1:] - values[0]).mean(axis=1))
