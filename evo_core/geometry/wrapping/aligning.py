@@ -119,7 +119,7 @@ def _lengthwise(
     if traits.has_courses:
         is_part &= (width < _WIDEST_PART) | (np.abs(axes[:, :, 2]).max(axis=1) < 0.2)
     # A closed wall's grain runs along its axis, unless it is a mere rim.
-    is_rod = np.sqrt(12 * np.abs(yy)) > 0.06 * periods
+    is_rod = np.sqrt(12 * np.abs(yy)) > 0.13 * periods
     angles = np.where(periods > 0, is_rod * (math.pi / 2), np.where(is_part, angles, np.nan))
     if traits.has_courses:
         angles[periods > math.pi * 4 * _WIDEST_PART] = np.nan

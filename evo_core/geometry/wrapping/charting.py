@@ -1,13 +1,15 @@
 """Cut a mesh into as few charts as can be flattened with little stretch.
 
-Creases cut first. Each smooth region is then tried whole; as a top, a bottom and sides; with closed
-sides cut into level bands; and last as six sheets. What one try flattens well is kept.
+Creases cut first. Each smooth region is then tried whole; in level bands, if it is like a vase; as a
+top, a bottom and sides; and last as six sheets. What one try flattens well is kept.
 """
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...support.arrays import Bools, Doubles, Ints
 from .flattening import Charts, Flattened, flatten
@@ -22,8 +24,10 @@ _FLAT, _SHEET = 0.9995, 0.72
 _STEEP = 0.72
 # Within this of level, a sheet has no uphill, and follows the mesh's heading.
 _LEVEL = math.cos(math.radians(8))
-_BAND_RATIO = 1.4
-_SMOOTHING_BUDGET = 2e6
+# The widest radius of a band over its narrowest, and how many there are before the pole.
+_BAND_RATIO, _MAX_BANDS = 1.5, 5
+# Faces times passes.
+_SMOOTHING_BUDGET, _MAX_SMOOTHING = 3e6, 30
 
 
 @dataclass
@@ -50,6 +54,7 @@ def unit(vectors: Doubles) -> Doubles:
 class _Charter:
     def __init__(self, mesh: Polygons, heading: float) -> None:
         self.mesh, count = mesh, len(mesh.areas)
+        self.regions = mesh.components(np.zeros(count, np.int32))
         self.east = np.array([math.cos(heading), math.sin(heading), 0.0])
         self.atlas = Atlas(
             uvs=np.zeros((len(mesh.corners), 2)),
@@ -61,47 +66,68 @@ class _Charter:
         )
 
     def run(self) -> Atlas:
-        mesh, atlas = self.mesh, self.atlas
-        regions = mesh.components(np.zeros(len(mesh.areas), np.int32))
+        mesh, atlas, regions = self.mesh, self.atlas, self.regions
         flatness = np.linalg.norm(mesh.means(regions, mesh.normals), axis=1)
-        is_boxy = (self._squareness(regions) > 0.8) & (flatness < _FLAT)
-        axes, is_round = self._axes_of(regions, (flatness < _FLAT) & ~is_boxy)
+        is_boxy = (self._squareness() > 0.8) & (flatness < _FLAT)
+        axes, is_round = self._axes_of((flatness < _FLAT) & ~is_boxy)
         is_whole = (is_round | (flatness > _SHEET)) & ~is_boxy
-        is_round, is_boxy = is_round[regions], is_boxy[regions]
-        bands = self._attempt(
-            np.where(is_whole[regions], 0, NONE), is_round, axes, regions, is_round
-        )
+        self._attempt(np.where(is_whole[regions], 0, NONE), is_round[regions], axes, is_round)
         if (atlas.labels != NONE).all():
             return atlas
 
-        atlas.is_cut |= (atlas.labels == NONE) & ~is_boxy
-        smooth = mesh.smoothed_normals(min(int(_SMOOTHING_BUDGET / len(regions)), 8))
+        atlas.is_cut |= (atlas.labels == NONE) & ~is_boxy[regions]
+        upright, never = np.broadcast_to(UP, axes.shape), np.zeros_like(is_round)
+        bands = self._bands(~is_boxy)
+        self._attempt(bands, bands > 0, upright, ~never)
+
+        passes = min(_SMOOTHING_BUDGET / len(regions), math.sqrt(len(regions)) / 10, _MAX_SMOOTHING)
+        smooth = mesh.smoothed_normals(int(passes))
         # A few passes on a coarse mesh can turn a normal a long way.
-        normals = np.where(
-            ((smooth * mesh.normals).sum(axis=1) > 0.8)[:, None], smooth, mesh.normals
-        )
+        is_near = (smooth * mesh.normals).sum(axis=1, keepdims=True) > 0.8
+        normals = np.where(is_near, smooth, mesh.normals)
         sides = np.digitize(normals[:, 2], (-_STEEP, _STEEP))
-        is_free = ~is_round & ~is_boxy
-        more = self._attempt(np.where(is_free, sides, NONE), sides == 1, axes, regions, is_round)
-        bands = np.where(is_free, more, bands)
-        self._attempt(bands, bands != NONE, axes, regions, is_round)
+        self._attempt(np.where(is_boxy[regions], NONE, sides), sides == 1, upright, never)
 
         facing = normals @ np.array([self.east, np.cross(UP, self.east), UP]).T * (1.0, 1.01, 1.02)
-        ways = np.concatenate([facing, -facing], axis=1).argmax(axis=1).astype(np.int32)
-        self._attempt(ways, np.zeros_like(is_round), axes, regions, is_round, is_last=True)
+        ways = np.concatenate([facing, -facing], axis=1).argmax(axis=1)
+        self._attempt(ways, never[regions], upright, never, is_last=True)
         return atlas
 
-    def _squareness(self, regions: Ints) -> Doubles:
+    def _bands(self, may_be_turned: Bools) -> NDArray[Any]:
+        """Cut what was turned on an upright lathe where its radius changes. Its poles get 0."""
+        mesh, regions = self.mesh, self.regions
+        # Every normal's line meets the axis, which gives the axis by least squares.
+        across = mesh.normals[:, 1::-1] * (1, -1)
+        misses = (across * mesh.centers[:, :2]).sum(axis=1)
+        matrices = mesh.means(regions, across[:, :, None] * across[:, None]) + 1e-12 * np.eye(2)
+        hubs = np.linalg.solve(matrices, mesh.means(regions, across * misses[:, None])[..., None])[
+            regions, :, 0
+        ]
+        spread = mesh.means(regions, ((mesh.centers[:, :2] - hubs) ** 2).sum(axis=1))
+        missed = mesh.means(regions, (misses - (across * hubs).sum(axis=1)) ** 2)
+        is_turned = may_be_turned & (missed < 1e-3 * spread * np.trace(matrices, axis1=1, axis2=2))
+        if not is_turned.any():
+            return np.full(len(regions), NONE)
+        radii = np.hypot(*(mesh.points[mesh.corners, :2] - hubs[mesh.faces]).T)
+        radii, widest = np.maximum.reduceat(radii, mesh.starts[:-1]), np.zeros(len(is_turned))
+        np.maximum.at(widest, regions, radii)
+        bands = 1 + np.log(widest[regions] / np.maximum(radii, 1e-30) + 1e-9) // math.log(
+            _BAND_RATIO
+        )
+        is_pole = (bands > _MAX_BANDS) | (np.abs(mesh.normals[:, 2]) > _LEVEL)
+        return np.where(is_turned[regions], np.where(is_pole, 0, bands.astype(np.int32)), NONE)
+
+    def _squareness(self) -> Doubles:
         """The share of each region that faces along the heading's axes, as on a beveled box."""
         x, y, z = self.mesh.normals.T
         east, north = x * self.east[0] + y * self.east[1], y * self.east[0] - x * self.east[1]
         nearest = np.maximum(np.maximum(np.abs(east), np.abs(north)), np.abs(z))
         # A gentle arc or hill also faces nearly one way, so only exact faces count.
-        return self.mesh.means(regions, nearest > 0.99995)
+        return self.mesh.means(self.regions, nearest > 0.99995)
 
-    def _axes_of(self, regions: Ints, is_curved: Bools) -> tuple[Doubles, Bools]:
+    def _axes_of(self, is_curved: Bools) -> tuple[Doubles, Bools]:
         """Each region's axis, and whether it is a cylinder or a cone around that."""
-        mesh, axes = self.mesh, np.tile(UP, (len(is_curved), 1))
+        mesh, regions, axes = self.mesh, self.regions, np.tile(UP, (len(is_curved), 1))
         is_round = np.zeros_like(is_curved)
         if not is_curved.any():
             return axes, is_round
@@ -125,45 +151,40 @@ class _Charter:
 
     def _attempt(
         self,
-        keys: Ints,
+        keys: NDArray[Any],
         is_wall: Bools,
         axes: Doubles,
-        regions: Ints,
         is_round: Bools,
         is_last: bool = False,
-    ) -> Ints:
-        """Keep the charts that come out well. Returns keys that cut closed walls into bands."""
+    ) -> None:
+        """Keep the charts that come out well. The first two are by face, the next two by region."""
         mesh, atlas = self.mesh, self.atlas
         keys = np.where(atlas.labels == NONE, keys, NONE)
         if (keys == NONE).all():
-            return keys
+            return
         labels = mesh.components(keys)
         members = np.zeros(labels.max() + 2, np.int64)  # The last is for NONE.
         members[labels] = np.arange(len(labels))
         members = members[:-1]
-        charts = self._charts(labels, is_wall[members], axes[regions[members]], is_round[members])
+        regions = self.regions[members]
+        charts = self._charts(labels, is_wall[members], axes[regions], is_round[regions])
         flat = flatten(mesh, charts)
 
         is_good = is_last | (mesh.means(labels, flat.errors > _MAX_ERROR) < _WORST_SHARE)
         uvs = flat.uvs
-        if (is_torn := ~is_good & is_round[members]).any():
+        if (is_torn := ~is_good & is_round[regions] & charts.is_wall).any():
             is_torn &= self._has_tall_faces(labels, flat)
             uvs = np.where(is_torn[labels][mesh.faces, None], flat.rigid, uvs)
             atlas.is_cut |= is_torn[labels] & (labels != NONE)
         kept = (is_good | is_torn)[labels] & (labels != NONE)
-        periods = flat.periods[labels]
         if kept.all():
             atlas.uvs, atlas.axes = uvs, flat.axes
         else:
             np.copyto(atlas.uvs, uvs, where=kept[mesh.faces, None])
             np.copyto(atlas.axes, flat.axes, where=kept[:, None, None])
         np.copyto(atlas.labels, labels + (atlas.labels.max() + 1), where=kept)
-        np.copyto(atlas.periods, periods, where=kept)
+        np.copyto(atlas.periods, flat.periods[labels], where=kept)
         np.copyto(atlas.is_wall, charts.is_wall[labels], where=kept)
-        if kept.all():
-            return np.full_like(labels, NONE)
-        bands = np.log(flat.stretches.clip(0.05, 20) / 0.05) // math.log(_BAND_RATIO)
-        return np.where((periods > 0) & (labels != NONE), bands.astype(np.int32), NONE)
 
     def _charts(self, labels: Ints, is_wall: Bools, axes: Doubles, is_round: Bools) -> Charts:
         mesh = self.mesh

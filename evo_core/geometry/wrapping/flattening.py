@@ -33,10 +33,9 @@ class Flattened(NamedTuple):
     # For each corner: relaxed; and with every face rigid, so that it may tear from its neighbors.
     uvs: Doubles
     rigid: Doubles
-    # For each face: the directions of u and v; the relative error of its edges; its stretch in u.
+    # For each face: the directions of u and v, and the relative error of its edges.
     axes: Doubles
     errors: Doubles
-    stretches: Doubles
     # For each chart: how far u goes once around it, or 0 if it does not close.
     periods: Doubles
 
@@ -75,12 +74,12 @@ def flatten(mesh: Polygons, charts: Charts) -> Flattened:
         _relax(ends[:edges], terms[:edges], values, np.zeros((4, node_count)), iterations)
         places[:, axis] = values
 
-    uvs, (errors, stretches) = np.zeros_like(rigid), np.zeros((2, count))
+    uvs, errors = np.zeros_like(rigid), np.zeros(count)
     _gather(
         *topology, mesh.starts, labels, axes, azimuths, around, nodes, laps, places, uvs, rigid,
-        errors, stretches,
+        errors,
     )  # fmt: skip
-    return Flattened(uvs, rigid, axes, errors, stretches, np.abs(around))
+    return Flattened(uvs, rigid, axes, errors, np.abs(around))
 
 
 @kernel
@@ -283,7 +282,7 @@ def _relax(ends: Ints, terms: Doubles, values: Doubles, scratch: Doubles, iterat
 def _gather(
     points: Doubles, corners: Ints, nexts: Ints, starts: Ints, labels: Ints, axes: Doubles,
     azimuths: Doubles, periods: Doubles, nodes: Ints, laps: Ints, places: Doubles, uvs: Doubles,
-    rigid: Doubles, errors: Doubles, stretches: Doubles,
+    rigid: Doubles, errors: Doubles,
 ) -> None:  # fmt: skip
     for face in range(len(labels)):
         if labels[face] == NONE:
@@ -307,5 +306,4 @@ def _gather(
             vu, vv = vu - dv * (ay + by), vv + dv * (ax + bx)
             area += ax * by - ay * bx
         if area > 0:
-            stretches[face] = uu / area
             errors[face] = max(abs(uu - area), abs(vv - area), abs(uv) / 1.5, abs(vu) / 1.5) / area
