@@ -153,6 +153,8 @@ def remarks_on(layout: Layout, name: str) -> list[str]:
         )
     elif layout.span > _MANY_TILES and layout.where.projection == Projection.SURFACE:
         remarks.append(f"{name} is {layout.span:,.0f} tiles long, so try Hide Repeats")
+    if layout.has_needless_seams:
+        remarks.append(f"Live Nodes would have no seams on {name}")
     if layout.tilted:
         remarks.append(f"{layout.tilted:,} tilted copies keep the courses of the upright ones")
     return remarks

@@ -42,6 +42,7 @@ class Layout:
     # The object's longest side, in tiles; and how many tilted copies could not be set upright.
     span: float = 1.0
     tilted: int = 0
+    has_needless_seams: bool = False
 
     def objects(self) -> list[bpy.types.Object]:
         return [each.target.find() for each in self.members]
@@ -84,7 +85,9 @@ def plan(
     shaped = _shape(first, slot, genome, request, pose, as_worn, may_store)
     laid = shaped.laid
     where = laid.where._replace(carrier=laid.where.carrier and name_for(laid.where.projection))
-    layout = Layout(where, slot, adjustment, span=laid.span)
+    layout = Layout(
+        where, slot, adjustment, span=laid.span, has_needless_seams=laid.has_needless_seams
+    )
     if not where.carrier:
         layout.members = [Member(ObjectRef.of(each)) for each in objects]
         return layout

@@ -17,8 +17,8 @@ from ...evo_core.support.arrays import Doubles, Floats
 from ...evo_core.support.errors import InputError
 from . import mesh_data, targets
 
-# A bake has enough pixels for this many tiles of surface.
-_MAX_BAKED_TILES = 24
+# Auto bakes only where the pixels suffice for the tiles of surface, and the wait is short.
+_MAX_BAKED_TILES, _MAX_BAKED_CORNERS = 24, 900_000
 
 
 class Placement(NamedTuple):
@@ -78,6 +78,8 @@ class Laid(NamedTuple):
     laps: Floats
     # The object's longest side, in tiles.
     span: float
+    # Whether it has seams that a solid pattern would not have.
+    has_needless_seams: bool = False
 
 
 def of_material(material: bpy.types.Material | bpy.types.NodeTree) -> Placement:
@@ -180,6 +182,7 @@ class _Layer:
             width or self.length,
             pose.adjustment._replace(fit=width is None),
         )
+        self.has_needless_seams = False
         self.is_auto = request.is_auto or request.projection == Projection.AUTO
 
     def lay(self) -> Laid:
@@ -238,11 +241,15 @@ class _Layer:
         if request.is_live or request.is_baked:
             is_even = traits.grain is None and (not traits.is_layered or wrapping.periods.any())
             return bool(wrapping.has_open_seams or is_even)
-        return request.may_bake and wrapping.has_open_seams and tiles < _MAX_BAKED_TILES
+        self.has_needless_seams = wrapping.has_open_seams
+        is_small = tiles < _MAX_BAKED_TILES and self.corner_count < _MAX_BAKED_CORNERS
+        return request.may_bake and wrapping.has_open_seams and is_small
 
     def _in_tiles(self, linear: Doubles, origin: Doubles) -> Doubles:
         shift = -linear @ self.center if self.adjustment.fit else origin
-        return np.asarray(self.points @ (linear.T / self.width) + shift / self.width)
+        return np.asarray(
+            self.points @ np.ascontiguousarray(linear.T / self.width) + shift / self.width
+        )
 
     def _upright_solid(self) -> Laid:
         turn = np.eye(3)
@@ -356,4 +363,11 @@ class _Layer:
         where = sized(
             self.genome, projection, self.width, carrier=targets.PLACEMENT, is_auto=self.is_auto
         )
-        return Laid(where, every_corner, every_axis, every_lap, self.length / self.width)
+        return Laid(
+            where,
+            every_corner,
+            every_axis,
+            every_lap,
+            self.length / self.width,
+            self.has_needless_seams and projection.is_tiled,
+        )

@@ -125,7 +125,7 @@ def _lengthwise(
         angles[periods > math.pi * 4 * _WIDEST_PART] = np.nan
         return angles, np.zeros(len(labels), np.bool_)
 
-    is_frame = (fill < 0.55) & (periods == 0)
+    is_frame = fill < 0.55
     angles[is_frame] = 0.0
     wide, tall = (
         np.maximum.reduceat(each, starts) - np.minimum.reduceat(each, starts) for each in (x, y)

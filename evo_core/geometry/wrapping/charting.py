@@ -1,7 +1,7 @@
 """Cut a mesh into as few charts as can be flattened with little stretch.
 
-Creases cut first. Each smooth region is then tried whole; in level bands, if it is like a vase; as a
-top, a bottom and sides; and last as six sheets. What one try flattens well is kept.
+Creases cut first. Each smooth region is then tried whole; in level bands, if it is like a vase;
+as a top, a bottom and sides; and last as six sheets. What flattens well is kept.
 """
 
 import math
@@ -78,7 +78,7 @@ class _Charter:
         atlas.is_cut |= (atlas.labels == NONE) & ~is_boxy[regions]
         upright, never = np.broadcast_to(UP, axes.shape), np.zeros_like(is_round)
         bands = self._bands(~is_boxy)
-        self._attempt(bands, bands > 0, upright, ~never)
+        self._attempt(bands, bands > 0, upright, ~never, _BAND_RATIO - 1)
 
         passes = min(_SMOOTHING_BUDGET / len(regions), math.sqrt(len(regions)) / 10, _MAX_SMOOTHING)
         smooth = mesh.smoothed_normals(int(passes))
@@ -90,7 +90,7 @@ class _Charter:
 
         facing = normals @ np.array([self.east, np.cross(UP, self.east), UP]).T * (1.0, 1.01, 1.02)
         ways = np.concatenate([facing, -facing], axis=1).argmax(axis=1)
-        self._attempt(ways, never[regions], upright, never, is_last=True)
+        self._attempt(ways, never[regions], upright, never, math.inf)
         return atlas
 
     def _bands(self, may_be_turned: Bools) -> NDArray[Any]:
@@ -115,7 +115,10 @@ class _Charter:
             _BAND_RATIO
         )
         is_pole = (bands > _MAX_BANDS) | (np.abs(mesh.normals[:, 2]) > _LEVEL)
-        return np.where(is_turned[regions], np.where(is_pole, 0, bands.astype(np.int32)), NONE)
+        # A band that faces the axis runs the other way around.
+        is_inner = ((mesh.centers[:, :2] - hubs) * mesh.normals[:, :2]).sum(axis=1) < 0
+        keys = np.where(is_pole, 0, 2 * bands.astype(np.int32) + is_inner)
+        return np.where(is_turned[regions], keys, NONE)
 
     def _squareness(self) -> Doubles:
         """The share of each region that faces along the heading's axes, as on a beveled box."""
@@ -155,7 +158,7 @@ class _Charter:
         is_wall: Bools,
         axes: Doubles,
         is_round: Bools,
-        is_last: bool = False,
+        tolerance: float = _MAX_ERROR,
     ) -> None:
         """Keep the charts that come out well. The first two are by face, the next two by region."""
         mesh, atlas = self.mesh, self.atlas
@@ -170,7 +173,7 @@ class _Charter:
         charts = self._charts(labels, is_wall[members], axes[regions], is_round[regions])
         flat = flatten(mesh, charts)
 
-        is_good = is_last | (mesh.means(labels, flat.errors > _MAX_ERROR) < _WORST_SHARE)
+        is_good = mesh.means(labels, flat.errors > tolerance) < _WORST_SHARE
         uvs = flat.uvs
         if (is_torn := ~is_good & is_round[regions] & charts.is_wall).any():
             is_torn &= self._has_tall_faces(labels, flat)

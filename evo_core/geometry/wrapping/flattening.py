@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...jobs import map_at_once
 from ...support.arrays import Bools, Doubles, Ints
 from ...support.jit import kernel
 from .polygons import NONE, Polygons
 
 # Edges times iterations. A dense mesh gets few, and stays near its first guess.
-_RELAXING_BUDGET = 3e7
+_RELAXING_BUDGET = 2e7
 _MAX_ITERATIONS = 400
 
 
@@ -61,20 +62,20 @@ def flatten(mesh: Polygons, charts: Charts) -> Flattened:
         mesh.points, mesh.corners, mesh.starts, order[:reached], *charts, axes, azimuths, origins,
         around, owners, nodes, laps, sums, rigid,
     )  # fmt: skip
-    places = sums[:node_count, :2] / sums[:node_count, 2:3]
 
-    for axis in (0, 1):
+    def relaxed(axis: int) -> Doubles:
         ends, terms = np.empty((len(nodes), 2), np.int32), np.empty((len(nodes), 2))
         edges = _list_edges(
             *topology, mesh.faces, mesh.twins, mesh.areas, labels, climbs, axes, around, nodes,
             laps, axis, ends, terms,
         )  # fmt: skip
-        values = np.ascontiguousarray(places[:, axis])
+        values = sums[:node_count, axis] / sums[:node_count, 2]
         iterations = min(int(_RELAXING_BUDGET / max(edges, 1)), _MAX_ITERATIONS)
         _relax(ends[:edges], terms[:edges], values, np.zeros((4, node_count)), iterations)
-        places[:, axis] = values
+        return values
 
-    uvs, errors = np.zeros_like(rigid), np.zeros(count)
+    places = np.column_stack(map_at_once(relaxed, (0, 1), None if count > 10_000 else 1))
+    uvs, errors = np.zeros(rigid.shape), np.zeros(count)
     _gather(
         *topology, mesh.starts, labels, axes, azimuths, around, nodes, laps, places, uvs, rigid,
         errors,

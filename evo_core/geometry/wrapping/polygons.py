@@ -66,7 +66,7 @@ class Polygons:
     def smoothed_normals(self, passes: int) -> Doubles:
         normals = self.normals
         for _ in range(passes):
-            before, normals = normals, np.zeros_like(normals)
+            before, normals = normals, np.empty_like(normals)
             _blur(self.starts, self.twins, self.faces, self.areas, before, normals)
         return normals
 
