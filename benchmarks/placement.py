@@ -1,4 +1,4 @@
-"""Apply on many instances and on dense meshes. The tile's images exist already, unless it says so."""
+"""Apply on many instances and on dense meshes. Only the first row includes making the images."""
 
 import time
 

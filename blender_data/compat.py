@@ -42,7 +42,7 @@ def paint_colors(tools: bpy.types.ToolSettings) -> Any:
 
 def uv_pins(layer: bpy.types.MeshUVLoopLayer) -> Any:
     """From 5.0, a UV map has none until they are asked for."""
-    return layer.pin_ensure() if hasattr(layer, "pin_ensure") else layer.pin
+    return layer.pin_ensure().data if hasattr(layer, "pin_ensure") else layer.pin
 
 
 def leave(status: int) -> NoReturn:

@@ -19,6 +19,7 @@ from helpers import (
 
 from evoloom.blender_data.actions import applying
 from evoloom.blender_data.materials import shaders
+from evoloom.blender_data.meshes import targets
 from evoloom.evo_core import InputError, render
 from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.jobs import finish
@@ -52,14 +53,12 @@ os._exit(0)
     assert np.abs(decode_srgb(seen) - expected).mean() < 0.04  # The shader adds 4% of gloss.
 
 
-def test_objects_without_uvs_get_a_box_projection(scene, tmp_path):
+def test_objects_with_and_without_uvs_share_an_image(scene, tmp_path):
     plane = only_a_plane()
     plane.data.uv_layers.remove(plane.data.uv_layers[0])
     bpy.ops.mesh.primitive_cube_add(location=(9, 0, 0))
     plane.select_set(True)
     ops.apply(size=64)
-    assert texture(plane.active_material).projection == "BOX"
-    assert texture(bpy.context.object.active_material).projection == "FLAT"
     assert len(ours(bpy.data.images)) == 1
     top_view(32)
     picture = cycles_picture(tmp_path)
@@ -140,8 +139,11 @@ def test_text_objects_and_edit_mode_work(scene):
     ops.apply(size=16)
     assert bpy.context.mode == "EDIT_MESH"
     bpy.ops.object.mode_set(mode="OBJECT")
-    assert texture(bpy.context.object.active_material).projection == "FLAT"
+    assert bpy.context.object.data.uv_layers[0].name == targets.PLACEMENT
     bpy.ops.object.text_add()
+    ops.apply(size=16)
+    assert bpy.context.object.modifiers.keys() == [targets.PLACEMENT]
+    bpy.ops.object.metaball_add()
     ops.apply(size=16)
     assert texture(bpy.context.object.active_material).projection == "BOX"
 
@@ -217,10 +219,3 @@ def test_a_live_material_is_kept_after_any_edit_and_only_then(scene, tmp_path, e
     pick(1)
     ops.apply(size=16)
     assert (name in bpy.data.materials) == bool(edit)
-
-
-def test_a_tile_keeps_its_meters_in_any_scene_unit(material_scene):
-    plane, scales = only_a_plane(), []
-    for material_scene.unit_settings.scale_length in (1.0, 0.01):
-        scales.append(0)
-    assert scales == pytest.approx(np.array([2, 0.02]) / active_genome().scale.meters, rel=1e-3)

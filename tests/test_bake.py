@@ -174,7 +174,7 @@ def test_unusable_uvs_get_a_new_map_and_stay(scene, tmp_path, flaw):
     for _ in range(2):
         ops.bake(size=256)
     assert np.abs(cycles_picture(tmp_path) - live).mean() < 0.004
-    assert obj.data.uv_layers.keys() == (["Evoloom"] if flaw == "none" else ["UVMap", "Evoloom"])
+    assert obj.data.uv_layers.keys() == (["Evoloom"] if flaw == "none" else ["Evoloom", "UVMap"])
     if flaw != "none":
         assert obj.data.uv_layers.active.name == mesh_data.render_uv_map(obj) == "UVMap"
         np.testing.assert_array_equal(mesh_data.uvs(obj.data, "UVMap"), own)

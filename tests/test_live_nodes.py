@@ -138,7 +138,7 @@ def test_applying_again_tidies_up_unless_a_ramp_was_edited(scene):
     ramp = next(node for node in pattern_node().node_tree.nodes if node.type == "VALTORGB")
     ramp.color_ramp.elements[0].color = (1, 0, 0, 1)
     ops.apply(method="LIVE")
-    assert edited.use_fake_user and len(bpy.data.node_groups) == 2 * count - 1
+    assert edited.use_fake_user and len(bpy.data.node_groups) == 2 * count - 2
 
 
 def crowded():
@@ -212,4 +212,6 @@ def test_a_rigged_mesh_gets_a_bake_where_the_pattern_would_slide(material_scene,
     pick(BRICKS)
     bpy.context.object.modifiers.new("Rig", "ARMATURE")
     ops.apply(method="LIVE", size=32)
+    assert pattern_node()
+    ops.apply(method="LIVE", size=32, projection="SOLID")
     assert pattern_node() is None and "it uses images" in capfd.readouterr().out

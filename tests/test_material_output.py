@@ -174,7 +174,7 @@ def test_cycles_resembles_the_thumbnail(material_scene, tmp_path, index, has_uvs
     plane.location = (-meters / 2, -meters / 2, 0)
     if not has_uvs:
         plane.data.uv_layers.remove(plane.data.uv_layers[0])
-    ops.apply(size=256)
+    ops.apply(size=256, projection="AUTO" if has_uvs else "BOX")
     top_view(96, meters)
     material_scene.world.node_tree.nodes["Background"].inputs["Strength"].default_value = 0.34
     bpy.ops.object.light_add(
@@ -191,10 +191,10 @@ def test_cycles_resembles_the_thumbnail(material_scene, tmp_path, index, has_uvs
 
 
 @pytest.mark.parametrize("mode", ["OBJECT", "EDIT"])
-def test_tiles_come_out_at_their_real_size(material_scene, mode):
+def test_tiles_on_the_artists_uvs_come_out_at_their_real_size(material_scene, mode):
     def mapping_scale():
         bpy.ops.object.mode_set(mode=mode)
-        ops.apply(size=8)
+        ops.apply(size=8, projection="UV")
         bpy.ops.object.mode_set(mode="OBJECT")
         return (
             bpy.context.object.active_material.node_tree.nodes["Mapping"]

@@ -15,6 +15,7 @@ from evoloom.blender_data.actions import applying, baking, displacing, models
 from evoloom.blender_data.state import editing, icons, lineages, thumbnails, updates
 from evoloom.evo_core import InputError, render
 from evoloom.evo_core.catalog.output import Detail, Output
+from evoloom.evo_core.catalog.projections import Projection
 from evoloom.evo_core.formats import genome_file
 from evoloom.evo_core.jobs import finish
 from evoloom.evo_core.kinds.registry import KINDS
@@ -211,7 +212,7 @@ def jobs():
     return {
         "apply": lambda: applying.apply(genome, [cube], applying.ApplyOptions(16)),
         "apply solid": lambda: applying.apply(
-            genome, [cube], applying.ApplyOptions(16, projection="SOLID")
+            genome, [cube], applying.ApplyOptions(16, projection=Projection.SOLID)
         ),
         "bake": lambda: baking.to_images(
             genome, baking.requests_for(genome, [cube], "AUTO"), settings

@@ -67,7 +67,10 @@ def apply(
     """Returns remarks for the artist."""
     size, name = width_and_height(options.size), shaders.title(genome)
     plan = cache(partial(pattern_groups.surface_plan, genome))
-    users, poses = placing.users_of_data(), dict(zip(objects, copies.poses(objects), strict=True))
+    users, poses = (
+        placing.users_of_data(),
+        dict(zip(objects, copies.poses(genome, objects), strict=True)),
+    )
     choices = [
         _choose(
             genome,

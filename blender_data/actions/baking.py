@@ -70,7 +70,7 @@ class Bake:
         slot = None if heights_only else obj.active_material_index
         with blame(obj.name):
             mesh_data.require_faces(obj)
-            (pose,) = copies.poses([obj])
+            (pose,) = copies.poses(genome, [obj])
             self.adjustment = pose.adjustment._replace(**options.adjustment)
             self.uv_map = unwrapping.for_baking(
                 obj, request.projection, slot, one_tile=heights_only
@@ -195,7 +195,9 @@ def to_images(
 def to_color_attribute(genome: Genome, requests: Mapping[bpy.types.Object, Request]) -> None:
     """The base color at each face corner. It is only as fine as the mesh."""
     colors, places = {}, {}
-    for (obj, request), pose in zip(requests.items(), copies.poses([*requests]), strict=True):
+    for (obj, request), pose in zip(
+        requests.items(), copies.poses(genome, [*requests]), strict=True
+    ):
         with blame(obj.name):
             mesh_data.require_faces(obj)
             if not targets.owns_data(obj):

@@ -163,7 +163,7 @@ def _survey(
 ) -> tuple[float, float]:
     """The mid-level, and the surface's area in the pattern's widths."""
     later = targets.after_displacement(obj) if options.method == DisplaceMethod.MODIFIER else []
-    (pose,) = copies.poses([obj])
+    (pose,) = copies.poses(genome, [obj])
     with blame(obj.name), stacks.stand_in(obj, without=later) as copy:
         mesh = _arrays(genome, obj, stacks.evaluated(copy), where, pose)
     mid_level = options.mid_level
@@ -293,7 +293,7 @@ def _shape_key(
     height = project(genome, where.projection, spacing / where.width).height
     vertices = mesh_data.corner_vertices(data)
     vectors = worn.lay(
-        obj, data, None, genome, Request.repeating(where), *copies.poses([obj])
+        obj, data, None, genome, Request.repeating(where), *copies.poses(genome, [obj])
     ).vectors
     # A vertex on a seam takes the mean of its sides.
     heights = evaluate([height], surface_inputs(vectors, normals[vertices]))[0]

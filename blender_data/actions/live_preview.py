@@ -38,7 +38,7 @@ def show(scene: bpy.types.Scene, genome: Genome) -> None:
     request, slot = Request(hide_repeats=scene.evoloom.hide_repeats), obj.active_material_index
     layout = layouts.plan(
         [obj],
-        copies.poses([obj]),
+        copies.poses(genome, [obj]),
         slot,
         genome,
         request,

@@ -80,7 +80,7 @@ def plan(
         return free_name(plain, taken.__contains__)
 
     with blame(objects[0].name):
-        everyone = [*poses, *copies.poses(kin, slot)] if kin else poses
+        everyone = [*poses, *copies.poses(genome, kin, slot)] if kin else poses
         return layouts.plan([*objects, *kin], everyone, slot, genome, request, name_for)
 
 
@@ -175,6 +175,6 @@ def plan_relief(genome: Genome, obj: bpy.types.Object, request: Request) -> Layo
     """A displacement has a carrier of its own, so that the next material leaves it as it is."""
     with blame(obj.name):
         return layouts.plan(
-            [obj], copies.poses([obj]), None, genome, request, lambda _: targets.RELIEF_PLACEMENT,
+            [obj], copies.poses(genome, [obj]), None, genome, request, lambda _: targets.RELIEF_PLACEMENT,
             may_store=obj.data.users == 1, as_worn=True,
         )  # fmt: skip

@@ -63,7 +63,12 @@ def _plan_again(
     request = Request.repeating(where)._replace(needs_carrier=True)
     with blame(objects[0].name):
         return layouts.plan(
-            objects, copies.poses(objects, slot), slot, genome, request, lambda _: where.carrier
+            objects,
+            copies.poses(genome, objects, slot),
+            slot,
+            genome,
+            request,
+            lambda _: where.carrier,
         )
 
 

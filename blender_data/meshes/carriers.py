@@ -142,6 +142,7 @@ def remove_modifier(obj: bpy.types.Object, name: str) -> None:
     if modifier is None or modifier.type != "NODES" or modifier.node_group is None:
         return
     group, snapshot = modifier.node_group, compat.modifier_input(modifier, "Snapshot")
+    compat.set_modifier_input(modifier, "Snapshot", None)  # Removing it would not free this.
     obj.modifiers.remove(modifier)
     if snapshot and not snapshot.users and snapshot.name.startswith(_SNAPSHOT):
         bpy.data.batch_remove([snapshot, snapshot.data])

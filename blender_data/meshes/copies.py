@@ -9,18 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...evo_core.geometry.wrapping.charting import unit
+from ...evo_core.kinds.base import Genome
 from ...evo_core.support.arrays import Bools, Doubles, Floats
+from ...evo_core.support.chance import r2_points
 from . import adjustments, mesh_data, targets
-from .placement import Pose
+from .placement import Pose, tile_width
 
 _CHUNK = 128
 # As shares of an object's size: the widest gap between pieces, and how far from flush they may be.
 _GAP, _FLUSH = 0.02, 0.05
-# In scene units. Far beyond any tile, yet near enough for float32.
-_SCATTER = 23.0
+# Live nodes do not repeat, so copies also lie up to this many whole tiles apart.
+_WHOLE_TILES = 17
 
 
-def poses(objects: Sequence[bpy.types.Object], slot: int | None = None) -> list[Pose]:
+def poses(
+    genome: Genome, objects: Sequence[bpy.types.Object], slot: int | None = None
+) -> list[Pose]:
     """Patterns lie where the scene's coordinates put them, so they run on across a wall's pieces.
 
     A loose copy is taken to stand somewhere else, so that it has marks of its own.
@@ -35,22 +39,21 @@ def poses(objects: Sequence[bpy.types.Object], slot: int | None = None) -> list[
     places = {each.session_uid: at for at, each in enumerate(compress(everything, is_surface))}
     boxes, matrices = boxes.reshape(-1, 8, 3), matrices.reshape(-1, 4, 4).astype(np.float64)
     corners = boxes @ matrices[:, :3, :3] + matrices[:, 3:, :3]
-    _, shapes, counts = np.unique(
-        np.ptp(boxes, axis=1).round(4), axis=0, return_inverse=True, return_counts=True
-    )
+    _, firsts, shapes, counts = np.unique(np.ptp(boxes, axis=1).round(4), True, True, True, axis=0)
+    shapes = shapes.ravel()
 
     chosen = np.array([places.get(each.session_uid, -1) for each in objects])
     is_piece = _are_pieces(corners.min(axis=1), corners.max(axis=1), chosen) & (chosen >= 0)
-    is_copy = counts[shapes.ravel()[chosen]] > 1
+    is_copy = counts[shapes[chosen]] > 1
     own = np.array([each.matrix_world for each in objects])
     origins = own[:, :3, 3]
-    seeds = origins.round(3) @ [
-        [12.9898, 39.346, 73.156],
-        [78.233, 11.135, 52.235],
-        [37.719, 83.155, 9.151],
-    ]
-    scattered = np.sin(seeds) * 43758.5453 % 1 * _SCATTER
-    scattered[:, 2] = origins[:, 2]  # Courses stay at one height all over the scene.
+    # The copies of one shape are spread evenly over the tile, from the first of them on.
+    by_shape, ranks = np.argsort(shapes, kind="stable"), np.empty_like(shapes)
+    ranks[by_shape] = np.arange(len(shapes)) - (np.cumsum(counts) - counts)[shapes[by_shape]]
+    steps = r2_points(ranks[chosen]).T + ranks[chosen, None] % _WHOLE_TILES
+    scattered = matrices[firsts[shapes[chosen]], 3, :2] + steps * (tile_width(genome) or 1.0)
+    # Courses stay at one height all over the scene.
+    scattered = np.column_stack([scattered, origins[:, 2]])
     origins = np.where((is_copy & ~is_piece)[:, None], scattered, origins)
     return [
         Pose(matrix[:3, :3], origin, adjustments.of(obj, slot), piece, copy)

@@ -289,7 +289,8 @@ class _Layer:
     def _serving_uvs(self, mesh: Polygons, ours: Wrapping) -> Doubles | None:
         """The artist's, in tiles, if they are as good as ours."""
         spans = self._uv_spans()
-        if self.uvs is None or spans is None:
+        # Ours close a tower on a whole brick, and on a copy of any width.
+        if self.uvs is None or spans is None or (ours.periods.any() and not self.adjustment.fit):
             return None
         scale = self._uv_scale(spans)
         # A picture is not rescaled, so its UVs need only be even.
@@ -299,7 +300,8 @@ class _Layer:
             ours = wrap(mesh, self.traits, self.adjustment._replace(rotation=0.0))
         if not serves(mesh, uvs, judged, ours, self.traits):
             return None
-        return np.asarray(uvs if self.adjustment.fit else uvs + self.pose.origin[:2] / self.width)
+        is_varied = self.pose.is_copy and not self.adjustment.fit
+        return np.asarray(uvs + self.pose.origin[:2] / self.width if is_varied else uvs)
 
     def _uv_scale(self, spans: list[tuple[float, bool]]) -> Doubles:
         if self.adjustment.fit:

@@ -44,8 +44,8 @@ def put_first(mesh: bpy.types.Mesh, name: str) -> None:
         next((each.name for each in layers if each.active_render), name),
     )
     for moved in layers.keys()[: layers.find(name)]:
-        uvs, pins = mesh_data.uvs(mesh, moved), np.zeros(len(layers[moved].pin), np.bool_)
-        layers[moved].pin.foreach_get("value", pins)
+        uvs, pins = mesh_data.uvs(mesh, moved), np.zeros(len(mesh.loops), np.bool_)
+        compat.uv_pins(layers[moved]).foreach_get("value", pins)
         layers.remove(layers[moved])
         layers.new(name=moved, do_init=False).uv.foreach_set("vector", uvs.ravel())
         if pins.any():

@@ -25,7 +25,7 @@ _STEEP = 0.72
 # Within this of level, a sheet has no uphill, and follows the mesh's heading.
 _LEVEL = math.cos(math.radians(8))
 # The widest radius of a band over its narrowest, and how many there are before the pole.
-_BAND_RATIO, _MAX_BANDS = 1.5, 5
+_BAND_RATIO, _MAX_BANDS = 1.5, 4
 # Faces times passes.
 _SMOOTHING_BUDGET, _MAX_SMOOTHING = 3e6, 30
 
@@ -174,10 +174,13 @@ class _Charter:
         flat = flatten(mesh, charts)
 
         is_good = mesh.means(labels, flat.errors > tolerance) < _WORST_SHARE
-        uvs = flat.uvs
+        uvs, periods = flat.uvs, flat.periods
         if (is_torn := ~is_good & is_round[regions] & charts.is_wall).any():
             is_torn &= self._has_tall_faces(labels, flat)
-            uvs = np.where(is_torn[labels][mesh.faces, None], flat.rigid, uvs)
+        if is_torn.any():
+            torn = flatten(mesh, charts, is_torn=True)
+            uvs = np.where(is_torn[labels][mesh.faces, None], torn.uvs, uvs)
+            periods = np.where(is_torn, torn.periods, periods)
             atlas.is_cut |= is_torn[labels] & (labels != NONE)
         kept = (is_good | is_torn)[labels] & (labels != NONE)
         if kept.all():
@@ -186,7 +189,7 @@ class _Charter:
             np.copyto(atlas.uvs, uvs, where=kept[mesh.faces, None])
             np.copyto(atlas.axes, flat.axes, where=kept[:, None, None])
         np.copyto(atlas.labels, labels + (atlas.labels.max() + 1), where=kept)
-        np.copyto(atlas.periods, flat.periods[labels], where=kept)
+        np.copyto(atlas.periods, periods[labels], where=kept)
         np.copyto(atlas.is_wall, charts.is_wall[labels], where=kept)
 
     def _charts(self, labels: Ints, is_wall: Bools, axes: Doubles, is_round: Bools) -> Charts:
@@ -211,7 +214,7 @@ class _Charter:
 
     def _has_tall_faces(self, labels: Ints, flat: Flattened) -> Bools:
         """Whether faces span much of each chart, as on a plain cone. No bands can be cut there."""
-        heights, starts = flat.rigid[:, 1], self.mesh.starts[:-1]
+        heights, starts = flat.uvs[:, 1], self.mesh.starts[:-1]
         low, high = np.minimum.reduceat(heights, starts), np.maximum.reduceat(heights, starts)
         middles = (low + high) / 2
         variance = self.mesh.means(

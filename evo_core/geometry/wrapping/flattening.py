@@ -31,9 +31,7 @@ class Charts(NamedTuple):
 
 
 class Flattened(NamedTuple):
-    # For each corner: relaxed; and with every face rigid, so that it may tear from its neighbors.
     uvs: Doubles
-    rigid: Doubles
     # For each face: the directions of u and v, and the relative error of its edges.
     axes: Doubles
     errors: Doubles
@@ -41,7 +39,8 @@ class Flattened(NamedTuple):
     periods: Doubles
 
 
-def flatten(mesh: Polygons, charts: Charts) -> Flattened:
+def flatten(mesh: Polygons, charts: Charts, is_torn: bool = False) -> Flattened:
+    """When torn, every face is rigid, and a cone's faces part from each other toward its tip."""
     labels, frames, is_wall, climbs = charts
     count, topology = len(labels), (mesh.points, mesh.corners, mesh.nexts)
     axes, azimuths = np.zeros((count, 2, 3)), np.zeros(count)
@@ -51,7 +50,7 @@ def flatten(mesh: Polygons, charts: Charts) -> Flattened:
     order, is_reached = np.empty(count, np.int32), np.zeros(count, np.bool_)
     reached = _unroll(
         *topology, mesh.starts, mesh.twins, mesh.faces, mesh.normals, labels, frames, is_wall,
-        axes, azimuths, origins, periods, order, is_reached,
+        axes, azimuths, origins, periods, order, is_reached, is_torn,
     )  # fmt: skip
     around = periods[:, 0] / np.maximum(periods[:, 1], 1)
 
@@ -80,7 +79,7 @@ def flatten(mesh: Polygons, charts: Charts) -> Flattened:
         *topology, mesh.starts, labels, axes, azimuths, around, nodes, laps, places, uvs, rigid,
         errors,
     )  # fmt: skip
-    return Flattened(uvs, rigid, axes, errors, np.abs(around))
+    return Flattened(rigid if is_torn else uvs, axes, errors, np.abs(around))
 
 
 @kernel
@@ -127,6 +126,7 @@ def _unroll(
     points: Doubles, corners: Ints, nexts: Ints, starts: Ints, twins: Ints, faces: Ints,
     normals: Doubles, labels: Ints, frames: Doubles, is_wall: Bools, axes: Doubles,
     azimuths: Doubles, origins: Doubles, periods: Doubles, order: Ints, is_reached: Bools,
+    is_torn: bool,
 ) -> int:  # fmt: skip
     """Walk over each chart, hinging each face to the one before it, and list the faces in turn.
 
@@ -151,23 +151,21 @@ def _unroll(
                     continue
                 u = v = 0.0
                 if is_wall[chart]:
-                    # On a cone, the hinge is at the wider end.
-                    hinge, far = corners[corner], corners[nexts[corner]]
+                    near, far = corners[corner], corners[nexts[corner]]
                     rise = _along(points, far, frames, chart, 2) - _along(
-                        points, hinge, frames, chart, 2
+                        points, near, frames, chart, 2
                     )
-                    if rise * _along(normals, face, frames, chart, 2) < 0:
-                        hinge = far
-                    u = (
-                        origins[face, 0]
-                        + _along(points, hinge, axes, face, 0)
-                        - _along(points, hinge, axes, other, 0)
-                    )
-                    v = (
-                        origins[face, 1]
-                        + _along(points, hinge, axes, face, 1)
-                        - _along(points, hinge, axes, other, 1)
-                    )
+                    # The hinge is the edge's middle or, when torn, its end where the cone is wider.
+                    is_far_wider = rise * _along(normals, face, frames, chart, 2) < 0
+                    share = (1.0 if is_far_wider else 0.0) if is_torn else 0.5
+                    u, v = origins[face, 0], origins[face, 1]
+                    for end, weight in ((near, 1 - share), (far, share)):
+                        u += weight * (
+                            _along(points, end, axes, face, 0) - _along(points, end, axes, other, 0)
+                        )
+                        v += weight * (
+                            _along(points, end, axes, face, 1) - _along(points, end, axes, other, 1)
+                        )
                 if is_reached[other]:
                     periods[chart, 0] += (u - origins[other, 0]) / laps
                     periods[chart, 1] += 1

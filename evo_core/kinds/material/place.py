@@ -142,9 +142,15 @@ class Place:
     def _lattice(self, seed: int, columns: int, rows: int) -> tuple[Value, Value, Value]:
         assert self.depth is not None
         # A stretched pattern becomes fibers, which show their grain on the most faces.
+        across, deep = self.u, self.depth * max(columns, rows)
+        if self.lap:  # The slice is rolled into a cylinder, so that it meets itself.
+            radius = self.lap * (1 / math.tau)
+            angle = self.u / radius
+            across = angle.apply("sin") * radius + self.lap.below(1e-3) * self.u
+            deep += angle.apply("cos") * radius * columns
         return (
-            self.u * columns + (seed % 10 * 3.7 + 0.31),
-            self.depth * max(columns, rows) + (seed // 10 % 10 * 3.3 + 0.43),
+            across * columns + (seed % 10 * 3.7 + 0.31),
+            deep + (seed // 10 % 10 * 3.3 + 0.43),
             self.v * rows + (seed // 100 * 3.1 + 0.27),
         )
 

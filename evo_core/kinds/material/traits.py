@@ -14,8 +14,8 @@ from .genome import Material
 from .grammar import LAYOUT, Node
 from .place import Place
 
-# The productions that only exist in a plane.
-FLAT = {"bricks", "parquet", "hexagons", "scales", "weave", "knit", "studs", "stripes", "strewn"}
+# The productions that only exist in a plane. So do scratches, but their seams hardly show.
+FLAT = {"bricks", "parquet", "hexagons", "scales", "weave", "knit", "studs", "stripes"}
 # By family: how many times smoother one direction must be, to count as a grain. Elsewhere that is
 # strata or runoff, which go by gravity.
 _LEAST_GRAIN = {"wood": 1.2, "organic": 1.6, "metal": 2.5}

@@ -1,0 +1,72 @@
+"""The wrapping of any mesh at all, and what it is told of a material."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from placement_helpers import bricks, stone, wood
+from test_materials import wild
+
+from evoloom.blender_data.nodes import pattern_groups
+from evoloom.evo_core.catalog.projections import Adjustment, Projection, Traits
+from evoloom.evo_core.geometry.wrapping.polygons import Polygons
+from evoloom.evo_core.geometry.wrapping.wrap import wrap
+from evoloom.evo_core.kinds.material import traits
+from evoloom.evo_core.kinds.material.grammar import FIELD, LAYOUT, PRODUCTIONS
+
+
+@settings(max_examples=150)
+@given(st.integers(0, 2**32), st.sampled_from([None, 0, 1]), st.booleans())
+def test_any_heap_of_faces_gets_finite_uvs_of_a_likely_size(seed, grain, has_courses):
+    rng = np.random.default_rng(seed)
+    # On a coarse lattice, faces coincide, collapse and share edges by the dozen.
+    points = rng.integers(0, 3, (rng.integers(1, 12), 3)) + rng.choice([0, 0.1]) * rng.random(3)
+    sizes = rng.integers(3, 6, rng.integers(1, 40)).astype(np.int32)
+    mesh = Polygons.of(
+        points * 1.0, rng.integers(0, len(points), sizes.sum()).astype(np.int32), sizes
+    )
+    wrapped = wrap(mesh, Traits(has_courses, grain), Adjustment(rng.random()))
+    assert np.isfinite(wrapped.axes).all() and np.abs(wrapped.uvs).max() < 100
+
+
+@pytest.mark.parametrize("shape", ["sphere", "torus", "vase", "rock"])
+def test_no_curved_shape_is_smeared(shape):
+    around, along = np.meshgrid(np.linspace(0, 2 * np.pi, 49), np.linspace(0, np.pi, 25))
+    radius, height = {
+        "torus": (2 + 0.6 * np.sin(2 * along), -0.6 * np.cos(2 * along)),
+        "vase": (1 + 0.6 * np.sin(2.5 * along), along),
+    }.get(shape, (np.sin(along), -np.cos(along)))
+    points = np.stack([radius * np.cos(around), radius * np.sin(around), height], -1).reshape(-1, 3)
+    if shape == "rock":
+        points *= 1 + 0.2 * np.sin(3 * points[:, [1, 2, 0]])
+    firsts = np.arange(25 * 49).reshape(25, 49)[:-1, :-1].reshape(-1, 1)
+    corners = (firsts + (0, 1, 50, 49)).ravel().astype(np.int32)
+    mesh = Polygons.of(3 * points, corners, np.full(len(firsts), 4, np.int32))
+    uvs = wrap(mesh, Traits(), Adjustment()).uvs
+    lengths = np.linalg.norm(mesh.edges(np.arange(len(corners))), axis=1)
+    ratios = np.linalg.norm(uvs[mesh.nexts] - uvs, axis=1)[lengths > 0.05] / lengths[lengths > 0.05]
+    assert 0.66 < np.percentile(ratios, 2) < np.percentile(ratios, 98) < 1.5
+
+
+def test_a_materials_courses_grain_and_repeats_are_found():
+    assert traits.traits_of(bricks())._replace(is_layered=False) == Traits(
+        True, None, False, (4, 8)
+    )
+    assert traits.traits_of(wood()) == Traits(False, 0, True, (1, 1))
+    assert traits.traits_of(stone()) == Traits()
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        name
+        for name, each in PRODUCTIONS.items()
+        if each.type == FIELD or (each.type == LAYOUT and not each.children)
+    ],
+)
+def test_whatever_exists_only_in_a_plane_counts_as_courses(name):
+    tree = wild(name, np.random.default_rng(0))
+    if tree.name == "pave":
+        tree = type(tree).of("pave", *tree.children, shuffle=0)
+    plan = pattern_groups.surface_plan(stone().with_tree(tree), Projection.SOLID)
+    assert pattern_groups.depends_on_normal(plan) == (name in traits.FLAT | {"scratches"})
