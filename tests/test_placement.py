@@ -28,7 +28,9 @@ from placement_helpers import (
 )
 
 from evoloom.blender_data.meshes import mesh_data, stacks, targets
+from evoloom.blender_data.nodes import pattern_groups
 from evoloom.evo_core import parse_formula
+from evoloom.evo_core.catalog.projections import Projection
 from evoloom.evo_core.kinds.material.grammar import Node
 
 BRICK = pytest.approx((0.2, 0.1), rel=0.05)
@@ -260,7 +262,10 @@ def test_stone_on_a_statue_is_solid_and_so_has_no_seam(scene, method, is_baked):
     obj = add("monkey", scale=(0.5,) * 3)
     bpy.ops.object.subdivision_set(level=2)
     ops.apply(size=32, method=method)
-    assert obj.active_material[targets.PROJECTION_PROPERTY] == "SOLID"
+    assert obj.active_material[targets.PROJECTION_PROPERTY] == "CARVED"
+    assert not pattern_groups.depends_on_normal(
+        pattern_groups.surface_plan(stone(), Projection.CARVED)
+    )
     assert ("basecolor" in obj.active_material.node_tree.nodes) == is_baked
 
 

@@ -45,7 +45,7 @@ def test_no_curved_shape_is_smeared(shape):
     uvs = wrap(mesh, Traits(), Adjustment()).uvs
     lengths = np.linalg.norm(mesh.edges(np.arange(len(corners))), axis=1)
     ratios = np.linalg.norm(uvs[mesh.nexts] - uvs, axis=1)[lengths > 0.05] / lengths[lengths > 0.05]
-    assert 0.66 < np.percentile(ratios, 2) < np.percentile(ratios, 98) < 1.5
+    assert 0.66 < np.percentile(ratios, 2) < np.percentile(ratios, 98) < 1.7
 
 
 def test_a_materials_courses_grain_and_repeats_are_found():

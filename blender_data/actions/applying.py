@@ -148,7 +148,7 @@ def _choose(
     layout = placing.plan(genome, objects, poses, request, users)
     # Flat images need no bake, unless their box projection would slide too.
     slides = layout.where.projection == Projection.BOX and first.type == "MESH" and deforms
-    route = _Route.BAKED if layout.where.projection == Projection.SOLID or slides else _Route.FLAT
+    route = _Route.BAKED if layout.where.projection.is_solid or slides else _Route.FLAT
     return _Choice(layout, len(objects), route, obstacle)
 
 
@@ -205,5 +205,5 @@ def _remarks_after_tidying(choices: Sequence[_Choice]) -> list[str]:
     return (
         on_size
         + on_order
-        + ([f"bake first if you export: files cannot hold {reasons}"] if reasons else [])
+        + ([f"to export it, bake first, because of {reasons}"] if reasons else [])
     )

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import bpy
 
-from ...evo_core.catalog.projections import Projection
 from .. import nodes
 from ..materials.slots import KEEP_SHADING
 from ..meshes.placement import Placement
@@ -85,7 +84,7 @@ def build(name: str, source: HeightSource, defaults: dict[str, Any]) -> Tree:
         height = node(
             "ImageTexture", {"Image": source.image, "Vector": vector}, extension=source.extension
         )["Color"]
-    if where.projection not in (Projection.BOX, Projection.SOLID):
+    if not where.projection.is_spatial:
         # Blend the heights on either side of a seam, not the UVs.
         height = node("FieldOnDomain", {0: height}, domain="CORNER")[0]
     height = node("BlurAttribute", {"Value": height, "Iterations": given["Smooth"]})[0]

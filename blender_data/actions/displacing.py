@@ -257,7 +257,7 @@ def _in_shader(
         options.strength_on(obj, where),
         _survey(genome, obj, where, options)[0],
     )
-    is_live = options.live or where.projection in (Projection.SOLID, Projection.SLICE)
+    is_live = options.live or where.projection.is_solid or where.projection == Projection.SLICE
     projection = Projection.AUTO if where.is_auto else where.projection
     applied = applying.ApplyOptions(
         options.size, is_live, projection, relief, where.projection == Projection.SHUFFLED

@@ -165,7 +165,7 @@ def export_obstacle(layout: Layout) -> str | None:
     if layout.where.projection in (Projection.BOX, Projection.SHUFFLED):
         return "Triplanar" if layout.where.projection == Projection.BOX else "Hide Repeats"
     if any(each.snapshots is not None for each in layout.members):
-        return "a placement by modifier"
+        return "the faces that modifiers make"
     if any(any(each.stretch) or any(each.anchor) for each in layout.members):
         return "the size and marks of each linked copy"
     return None
@@ -174,7 +174,7 @@ def export_obstacle(layout: Layout) -> str | None:
 def plan_relief(genome: Genome, obj: bpy.types.Object, request: Request) -> Layout:
     """A displacement has a carrier of its own, so that the next material leaves it as it is."""
     with blame(obj.name):
+        poses, name = copies.poses(genome, [obj]), targets.RELIEF_PLACEMENT
         return layouts.plan(
-            [obj], copies.poses(genome, [obj]), None, genome, request, lambda _: targets.RELIEF_PLACEMENT,
-            may_store=obj.data.users == 1, as_worn=True,
-        )  # fmt: skip
+            [obj], poses, None, genome, request, lambda _: name, obj.data.users == 1, as_worn=True
+        )

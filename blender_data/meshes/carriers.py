@@ -9,7 +9,6 @@ from collections.abc import Sequence
 import bpy
 import numpy as np
 
-from ...evo_core.catalog.projections import Projection
 from ...evo_core.support.arrays import Bools, Floats
 from .. import compat, fingerprints
 from ..nodes import placement_nodes
@@ -121,7 +120,7 @@ def add_modifier(
         "Render Corners": counts[0],
         "Viewport Corners": counts[-1],
         "UV Map": where.is_uv_map,
-        "Solid": where.projection in (Projection.BOX, Projection.SOLID),
+        "Solid": where.projection.is_spatial,
         "Realize": realizes,
     }
     for label, value in inputs.items():

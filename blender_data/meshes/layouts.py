@@ -104,10 +104,10 @@ def plan(
             laid if shaped.is_own else placement.lay(first, first.data, slot, genome, request, pose)
         )
     traits = get_stored_kind(genome.kind).traits(genome)
-    is_level = traits.grain is None and where.projection not in (
-        Projection.UV,
-        Projection.BOX,
-        Projection.SOLID,
+    is_level = (
+        traits.grain is None
+        and where.projection != Projection.UV
+        and not where.projection.is_spatial
     )
     tilted = family.is_tilted & is_level
     if tilted.sum() > _MAX_TILTED:

@@ -189,10 +189,10 @@ class _Layer:
         projection = self.request.projection
         if projection == Projection.UV:
             return self._by_uvs()
-        if projection == Projection.BOX or (projection == Projection.SOLID and not self.is_auto):
+        if projection in (Projection.BOX, Projection.SOLID):
             return self._solid(projection, np.diag(self.stretch), np.zeros(3))
-        if projection == Projection.SOLID:
-            return self._upright_solid()
+        if projection == Projection.CARVED:
+            return self._carved()
         mesh = Polygons.of(
             self._in_tiles(self.pose.linear, self.pose.origin), self.vertices, self.sizes
         )
@@ -201,7 +201,7 @@ class _Layer:
         wrapping = wrap(mesh, self.traits, self.adjustment, heading)
         if projection == Projection.AUTO:
             if self._prefers_solid(wrapping, float(mesh.areas.sum())):
-                return self._upright_solid()
+                return self._carved()
             projection = Projection.SURFACE
         if projection == Projection.SURFACE and tile_width(self.genome):
             projection = (
@@ -239,7 +239,7 @@ class _Layer:
         if traits.has_courses or not KINDS[self.genome.kind].has_solid:
             return False
         if request.is_live or request.is_baked:
-            is_even = traits.grain is None and (not traits.is_layered or wrapping.periods.any())
+            is_even = traits.grain is None and not traits.is_layered
             return bool(wrapping.has_open_seams or is_even)
         self.has_needless_seams = wrapping.has_open_seams
         is_small = tiles < _MAX_BAKED_TILES and self.corner_count < _MAX_BAKED_CORNERS
@@ -251,13 +251,13 @@ class _Layer:
             self.points @ np.ascontiguousarray(linear.T / self.width) + shift / self.width
         )
 
-    def _upright_solid(self) -> Laid:
+    def _carved(self) -> Laid:
         turn = np.eye(3)
         if self.traits.grain is not None:
             some = self.points[:: len(self.points) // 20_000 + 1] @ self.pose.linear.T
             thin, middle, long = np.linalg.eigh(np.cov(some.T))[1].T
             turn = np.array([middle, thin, long] if self.traits.grain else [long, thin, middle])
-        return self._solid(Projection.SOLID, turn @ self.pose.linear, turn @ self.pose.origin)
+        return self._solid(Projection.CARVED, turn @ self.pose.linear, turn @ self.pose.origin)
 
     def _solid(self, projection: Projection, linear: Doubles, origin: Doubles) -> Laid:
         """It is adjusted as it is seen from the front."""

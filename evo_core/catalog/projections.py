@@ -15,6 +15,17 @@ class Projection(StrEnum):
     SHUFFLED = "SHUFFLED"
     # Surface for live nodes, which cannot tile: a plane through the solid pattern.
     SLICE = "SLICE"
+    # Solid as Auto has it: upright in the scene, and the same whichever way a face looks.
+    CARVED = "CARVED"
+
+    @property
+    def is_solid(self) -> bool:
+        return self in (Projection.SOLID, Projection.CARVED)
+
+    @property
+    def is_spatial(self) -> bool:
+        """Whether its coordinates are places in space, and so have no seams."""
+        return self.is_solid or self == Projection.BOX
 
     @property
     def is_tiled(self) -> bool:
@@ -33,6 +44,8 @@ class Traits(NamedTuple):
     is_layered: bool = False
     # How often its joints repeat within one tile, along u and along v.
     repeats: tuple[int, int] = (1, 1)
+    # Whether it has flat marks, such as scratches, that a solid must turn toward each face.
+    has_decals: bool = False
 
 
 class Adjustment(NamedTuple):

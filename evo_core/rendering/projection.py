@@ -25,6 +25,7 @@ def surface_inputs(vectors: Floats, normals: Floats) -> dict[str, Floats]:
 def project(
     genome: Genome, projection: Projection, pixel: float = 0.0, with_knobs: bool = False
 ) -> Channels:
+    projection = Projection(projection)
     kind, graph = get_kind(genome.kind), Graph((*VECTOR, *NORMAL), with_knobs)
     (x, y, z), normal = map(graph.input, VECTOR), [graph.input(name) for name in NORMAL]
     if projection == Projection.SHUFFLED:
@@ -36,9 +37,11 @@ def project(
         return kind.flat(genome, x, y, pixel)
     if projection == Projection.SLICE:
         return kind.sliced(genome, x, y, z, pixel)
-    if projection == Projection.SOLID:
+    if projection.is_solid:
         if not KINDS[genome.kind].has_solid:
             raise InputError(f"{KINDS[genome.kind].label} patterns are flat; use UV or Triplanar")
+        if projection == Projection.CARVED and not kind.traits(genome).has_decals:
+            normal = [graph.value(each) for each in (0.0, -1.0, 0.0)]
         return kind.solid(genome, (x, y, z), normal, pixel)
     # Each side is turned and flipped as by the Box projection of Blender's Image Texture node.
     flips = normal[0].below(0.0), (-normal[1]).below(0.0), (-normal[2]).below(0.0)
@@ -63,19 +66,25 @@ def shuffle(u: Value, v: Value, traits: Traits) -> Shuffle:
 
     Shifts are whole bricks, so the joints of both places agree. Only a narrow border shows both.
     """
-    level = (u * 0.45).apply("noise", v * 0.45, 0.5, 2.0, 0.5) * 6.0
+    # Borders follow the rows, and cross them squarely as a joint would.
+    (columns, rows), x, y = traits.repeats, u, v
+    if traits.has_courses and rows > 1:
+        y = (v * rows).floor() / rows
+    elif traits.has_courses and columns > 1:
+        x = (u * columns).floor() / columns
+    level = (x * 0.4).apply("noise", y * 0.4, 0.5, 1.0, 0.4) * 3.6
 
     def shifted(band: Value) -> tuple[Value, Value]:
         shifts = [band.apply("white_noise", axis, 0.5) for axis in (1.0, 2.0)]
         across, up = (
-            (shift * count).floor() / count if count > 1 or (axis and traits.has_courses) else shift
-            for axis, (shift, count) in enumerate(zip(shifts, traits.repeats, strict=True))
+            (shift * count).floor() / count if count > 1 else shift
+            for shift, count in zip(shifts, traits.repeats, strict=True)
         )
         return u + across, v + up
 
     # Even and odd bands take turns, so that each place only jumps while it is hidden.
     even, odd = (level * 0.5 + 0.5).floor(), (level * 0.5).floor() + 0.5
-    share = (1.0 - abs((level * 0.5).fract() * 2.0 - 1.0)).smoothstep(0.46, 0.54)
+    share = (1.0 - abs((level * 0.5).fract() * 2.0 - 1.0)).smoothstep(0.475, 0.525)
     shade = (u * 0.13).apply("noise", v * 0.13, 7.5, 3.0, 0.55) * 0.3 + 1.0
     return Shuffle(shifted(even), shifted(odd), share, shade)
 

@@ -166,6 +166,33 @@ def mural():
     yield from look("5_flower_bed", everything=True)
 
 
+def village():
+    """Brick on linked copies of a wall, by the Placement panel's controls, as EEVEE draws it."""
+    yield from begin("material")
+    panel().material.family = "brick"
+    run(bpy.ops.mesh.primitive_cylinder_add, location=(-3, 0, 0), depth=3)
+    run(bpy.ops.object.shade_auto_smooth)
+    run(bpy.ops.mesh.primitive_cube_add)
+    for _ in range(2):
+        run(bpy.ops.object.duplicate_move_linked, TRANSFORM_OT_translate={"value": (2.7, 0, 0)})
+    wall = bpy.context.view_layer.objects.active
+    wall.scale = (1, 0.3, 2)
+    run(bpy.ops.object.select_all, action="SELECT")
+    yield from finish_job(ops.apply, size=512)
+    assert len({each.active_material for each in window().scene.objects}) == 1
+    run(ops.select, index=1)
+    yield from finish_job(ops.replace, size=512)
+    window().scene.objects["Cylinder"].evoloom.rotation = 0.785
+    run(bpy.ops.object.mode_set, mode="EDIT")
+    run(bpy.ops.transform.resize, value=(1.3, 1, 1))
+    run(ops.refresh)
+    run(bpy.ops.object.mode_set, mode="OBJECT")
+    main_area().spaces.active.shading.type = "MATERIAL"
+    yield from look("6_village")
+    yield from settle(60)
+    screenshot("6_village")
+
+
 def scrolls():
     view = sidebar().view2d
     before = view.region_to_view(0, 0)
@@ -189,7 +216,7 @@ def scenario():
     bpy.context.preferences.addons[PACKAGE].preferences.show_materials = False
     yield from open_tab()
     yield from until(module("blender_data.state.first_run").is_ready, "compiling")
-    for workflow in (alien_floor, statue, cliff, fleet, mural):
+    for workflow in (alien_floor, statue, cliff, fleet, mural, village):
         yield from workflow()
     yield from begin("art")
     yield from every_panel_fits()

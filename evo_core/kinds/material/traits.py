@@ -45,16 +45,23 @@ def traits_of(genome: Material) -> Traits:
         grain,
         bool(along_v > _LAYERED * along_u or rise_v > _LAYERED * rise_u),
         _repeats(layout) if layout else (1, 1),
+        "scratches" in names,
     )
 
 
 def _repeats(layout: Node) -> tuple[int, int]:
     u, v = Graph().inputs
-    edge, counts = layout(Place(u, v)).edge, np.arange(1, _MAX_REPEATS + 1)
-    along_u, along_v = (
-        int(counts[_changes(edge, np.outer(1 / counts, axis), 64) < 1e-5].max(initial=1))
-        for axis in np.eye(2)
-    )
+    cell, counts = layout(Place(u, v)), np.arange(1, _MAX_REPEATS + 1)
+
+    def along(axis: Doubles) -> int:
+        outlines, rows = (
+            int(counts[_changes(each, np.outer(1 / counts, axis), 64) < 1e-5].max(initial=1))
+            for each in (cell.edge, cell.y)
+        )
+        # Where cells are staggered at random, their rows still repeat.
+        return rows if outlines == 1 and rows < _MAX_REPEATS else outlines
+
+    along_u, along_v = map(along, np.eye(2))
     return along_u, along_v
 
 
