@@ -13,10 +13,10 @@ from ..evo_core.rendering import baking
 def main(grid_marker: str, last_marker: str) -> None:
     render(random_genome(DEFAULT_KIND, 0), 16)
     Path(grid_marker).touch()  # The grid can start; the rest follows while the artist looks at it.
+    wrap.warm_up()  # Apply is likely to come first.
     genomes = [random_genome(kind, 0) for kind in KINDS]
     for genome in genomes:
         render(genome, 16)
-    wrap.warm_up()
     baking.warm_up(parse_formula("x"))
     for genome in genomes:
         get_kind(genome.kind).warm_up(genome)
