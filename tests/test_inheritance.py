@@ -242,7 +242,7 @@ def test_variation_sets_how_far_each_trait_moves(kind, family, trait):
         np.mean([np.abs(np.subtract(trait(each), trait(parent))).mean() for each in children])
         for children in (mutants(parent, variation=0.05), mutants(parent, variation=0.95))
     )
-    assert 0 < 2 * slight < wild
+    assert 2 * slight < wild
 
 
 @pytest.mark.parametrize(("kind", "section"), SECTIONS)

@@ -174,4 +174,4 @@ def test_a_ship_is_centered_and_as_long_as_asked():
 def test_stripes_trade_the_hulls_color_for_the_accent():
     genome = changed(ship("wings"), "livery", color=RED, accent=GREEN, glow=BLUE)
     plain, striped = (render(changed(genome, "livery", stripes=v), 64) for v in (0.0, 1.0))
-    assert area(plain, 0) > 2 * area(plain, 1) and area(striped, 1) > area(plain, 1) + 0.003
+    assert area(plain, 0) > area(striped, 0) and area(striped, 1) > area(plain, 1) + 0.003
