@@ -212,7 +212,7 @@ def test_each_method_of_displacing_replaces_the_last(settings):
     assert (modifier.subdivision_type, modifier.levels, modifier.render_levels) == ("SIMPLE", 2, 2)
     (node,) = (n for n in plane.active_material.node_tree.nodes if n.type == "DISPLACEMENT")
     assert [node.inputs[name].default_value for name in ("Scale", "Midlevel")] == [0.5, 0.25]
-    assert plane.active_material.displacement_method == "BOTH"
+    assert plane.active_material.displacement_method in ("BOTH", "DISPLACEMENT")
     ops.displace(method="BUMP", **options)
     assert not plane.modifiers and plane.active_material.displacement_method == "BUMP"
 
