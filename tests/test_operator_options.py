@@ -212,7 +212,8 @@ def test_each_method_of_displacing_replaces_the_last(settings):
     assert (modifier.subdivision_type, modifier.levels, modifier.render_levels) == ("SIMPLE", 2, 2)
     (node,) = (n for n in plane.active_material.node_tree.nodes if n.type == "DISPLACEMENT")
     assert [node.inputs[name].default_value for name in ("Scale", "Midlevel")] == [0.5, 0.25]
-    assert plane.active_material.displacement_method in ("BOTH", "DISPLACEMENT")
+    method = "DISPLACEMENT" if bpy.app.version < (5, 0) else "BOTH"  # 4.5 would shade it twice.
+    assert plane.active_material.displacement_method == method
     ops.displace(method="BUMP", **options)
     assert not plane.modifiers and plane.active_material.displacement_method == "BUMP"
 
