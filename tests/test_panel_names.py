@@ -45,7 +45,8 @@ def test_every_control_has_its_property(scene):
                 owner = "fit"
             elif name in ("family", "vary"):  # Of whichever kind is on show.
                 owner = "material"
-            group = settings if owner == "settings" else getattr(settings, owner)
+            others = {"settings": settings, "evoloom": bpy.context.object.evoloom}
+            group = others.get(owner) or getattr(settings, owner)
             assert name in group.bl_rna.properties, f"{path.name}, line {call.lineno}"
             checked += 1
     assert checked > 50
@@ -66,9 +67,9 @@ def test_every_icon_exists():
 @pytest.mark.parametrize(
     ("kind", "own"),
     [
-        ("art", {"editart", "functions"}),
-        ("material", {"editmaterial", "locks"}),
-        ("cppn", {"editcppn", "latent", "networks", "locks"}),
+        ("art", {"onmodel", "editart", "functions"}),
+        ("material", {"onmodel", "editmaterial", "locks"}),
+        ("cppn", {"onmodel", "editcppn", "latent", "networks", "locks"}),
         ("flower", {"editflower", "flowerbed", "locks"}),
         ("shirt", {"editshirt", "editshirtflower", "locks"}),
         ("ship", {"editship", "liveryandfleet", "locks"}),

@@ -8,7 +8,7 @@ from helpers import active_genome, grid_genomes, only_a_plane, ops, pick, read_i
 
 from evoloom.blender_data import paths
 from evoloom.blender_data.materials import shaders
-from evoloom.blender_data.meshes import mesh_data, targets
+from evoloom.blender_data.meshes import mesh_data, stacks, targets
 from evoloom.blender_data.state import fits, ramp, thumbnails
 from evoloom.evo_core import InputError
 from evoloom.evo_core.geometry.model import SlotMaterial
@@ -122,7 +122,7 @@ def test_live_preview_swaps_the_active_slot_in_the_viewport_alone(settings):
     cube.data.materials.append(bpy.data.materials.new("Second"))
     cube.data.polygons[2].material_index = cube.active_material_index = 1
     settings.use_live_preview = True
-    mesh = mesh_data.evaluated(cube)
+    mesh = stacks.evaluated(cube)
     shown = [mesh.materials[face.material_index].name for face in mesh.polygons]
     assert ["Preview" in name for name in shown] == [0, 0, 1, 0, 0, 0]
     assert not cube.modifiers[0].show_render
@@ -167,9 +167,9 @@ def test_a_mesh_is_read_at_rest_as_it_renders(scene):
     smooth.subdivision_type, smooth.levels, smooth.render_levels = "SIMPLE", 0, 1
     smooth.show_viewport = False
     cube.modifiers.new("Hidden", "ARRAY").show_render = False
-    cube.modifiers.new("Swell", "DISPLACE")
-    with mesh_data.stand_in(cube) as copy:
-        mesh = mesh_data.evaluated(copy)
+    cube.modifiers.new("Swell", "WAVE")
+    with stacks.stand_in(cube) as copy:
+        mesh = stacks.evaluated(copy)
         assert len(mesh.polygons) == 24
         assert np.abs(mesh_data.positions(mesh)).max() == pytest.approx(1)
     assert len(bpy.data.meshes) == 1 and len(cube.modifiers) == 3
