@@ -10,7 +10,9 @@ from typing import Any
 
 import bpy
 
-_KEY, _PIXELS_KEY = "evoloom_fingerprint", "evoloom_pixels"
+_KEY, _PIXELS_KEY, _WIRING_KEY = "evoloom_fingerprint", "evoloom_pixels", "evoloom_wiring"
+# A live material's node, whose inputs are its sliders.
+PATTERN_NODE = "Pattern"
 _IGNORED = {
     # Bookkeeping, and ways back up to what holds a thing.
     "rna_type", "original", "tag", "use_extra_user", "use_nodes", "library",
@@ -26,6 +28,7 @@ _IGNORED = {
     # These are read in a quicker way.
     "inputs", "outputs", "links",
 }  # fmt: skip
+_COSMETIC = {"label", "color", "use_custom_color"}
 # Materials share the group that carries occlusion to glTF, and Blender's importer adds to it.
 _SHARED_GROUPS = "glTF"
 
@@ -36,6 +39,8 @@ _properties: dict[type, list[tuple[str, str, bool]]] = {}
 def seal(block: bpy.types.ID) -> None:
     """Take it as it is now for Evoloom's own. Its images' pixels must have been sealed."""
     block[_KEY] = _fingerprint(block, [])
+    if isinstance(block, bpy.types.Material):
+        block[_WIRING_KEY] = _wiring(block.node_tree, [])
 
 
 def seal_image(image: bpy.types.Image) -> str:
@@ -50,9 +55,46 @@ def is_untouched(block: bpy.types.ID | None) -> bool:
     if block is None or _KEY not in block or block.library:
         return False
     used: list[bpy.types.Image] = []
-    return bool(block[_KEY] == _fingerprint(block, used)) and all(
-        not image.is_dirty and image.get(_PIXELS_KEY) == _checksum(image) for image in used
-    )
+    return bool(block[_KEY] == _fingerprint(block, used)) and _have_their_pixels(used)
+
+
+def is_wired_as_made(material: bpy.types.Material) -> bool:
+    """It shows what Evoloom made, but for a live pattern's sliders and ramps."""
+    used: list[bpy.types.Image] = []
+    return bool(
+        material.get(_WIRING_KEY) == _wiring(material.node_tree, used)
+    ) and _have_their_pixels(used)
+
+
+def _have_their_pixels(images: list[bpy.types.Image]) -> bool:
+    return all(not each.is_dirty and each.get(_PIXELS_KEY) == _checksum(each) for each in images)
+
+
+def _wiring(tree: bpy.types.NodeTree, images: list[bpy.types.Image]) -> str:
+    """Only what changes the look counts: not names, and not nodes that lead nowhere."""
+    links = sorted(map(_link, tree.links))
+    linked = {name for link in links for name in (link[0], link[2])}
+    facts: list[Any] = [links]
+    for node in sorted(
+        (each for each in tree.nodes if each.name in linked), key=lambda each: each.name
+    ):
+        if node.name != PATTERN_NODE:
+            facts += [_plain(getattr(each, "default_value", None)) for each in node.inputs]
+        for name, sort, is_added in _properties_of(node):
+            if sort not in ("POINTER", "COLLECTION") and not is_added and name not in _COSMETIC:
+                facts.append(_plain(getattr(node, name)))
+        if image := getattr(node, "image", None):
+            images.append(image)
+            facts += [image.get(_PIXELS_KEY), image.colorspace_settings.name]
+        if inner := getattr(node, "node_tree", None):
+            facts.append(_wiring(inner, images))
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:32]
+
+
+def of_block(block: bpy.types.ID) -> str:
+    """Of any material, with its images' pixels as they are stored."""
+    used: list[bpy.types.Image] = []
+    return "".join([_fingerprint(block, used), *map(_checksum, used)])
 
 
 def of_array(values: Any) -> str:
@@ -99,7 +141,7 @@ def _facts(struct: Any, images: list[bpy.types.Image]) -> Iterator[Any]:
             yield name, _plain(getattr(struct, name))
 
     if isinstance(struct, bpy.types.ID | bpy.types.Node):
-        own = (_KEY, _PIXELS_KEY, *(name for name, _, _ in _properties_of(struct)))
+        own = (_KEY, _PIXELS_KEY, _WIRING_KEY, *(name for name, _, _ in _properties_of(struct)))
         yield from ((name, _plain(value)) for name, value in struct.items() if name not in own)
     if isinstance(struct, bpy.types.Node):
         for socket in (*struct.inputs, *struct.outputs):

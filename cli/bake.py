@@ -1,6 +1,7 @@
 """Bake a genome onto an object's UVs."""
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 
 from ..evo_core.catalog.projections import Projection
 from ..evo_core.jobs import finish
@@ -34,6 +35,7 @@ def describe(command: ArgumentParser) -> None:
 def run(options: Namespace) -> None:
     from ..blender_data import blend_files
     from ..blender_data.actions import baking
+    from ..blender_data.materials.sources import Source
     from ..evo_core.catalog.output import Output
     from ..evo_core.formats import genome_file
 
@@ -55,10 +57,12 @@ def run(options: Namespace) -> None:
         (options.genome,),
         is_relative=True,
     )
-    requests = baking.requests_for(genome, [obj], _PROJECTIONS[options.projection])
-    remarks = finish(baking.to_images(genome, requests, settings), progress("bake"))
+    order_for = partial(
+        baking.order_for, source=Source(genome), projection=_PROJECTIONS[options.projection]
+    )
+    _, remarks = finish(baking.to_images([obj], order_for, settings), progress("bake"))
     if options.save:
         blend_files.save_copy(options.save)
-    elif remarks:
-        remarks[-1] += ", which is lost without --save"
+    elif any("new UV map" in each for each in remarks):
+        remarks.append("that map is lost without --save")
     print(with_remarks(f"Baked {options.object} to {options.out}", remarks))

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from typing import Any
 
+import bpy
 from bpy.props import BoolProperty, EnumProperty
 from bpy.types import Context, Object
 
@@ -77,7 +78,7 @@ class EVOLOOM_OT_apply(Applying, JobOperator):
 
 
 def _applying(operator: Any, context: Context, rounds: Iterable[list[Object]]) -> Steps:
-    from ..blender_data.actions import applying
+    from ..blender_data.actions import applying, displacing
     from ..blender_data.materials import shaders
     from ..blender_data.state import editing
 
@@ -101,7 +102,10 @@ def _applying(operator: Any, context: Context, rounds: Iterable[list[Object]]) -
     with targets.outside_edit_mode():
         for objects in rounds:
             names |= {each.name for each in objects}
+            displaced = displacing.to_follow(objects)
             remarks += yield from applying.apply(genome, objects, options)
+            remarks += yield from displacing.follow(displaced, options.size, options.live)
+    bpy.context.scene.evoloom.is_fresh = False
     reveal_materials(operator)
     return with_remarks(
         f"Applied {shaders.title(genome)} to {counted(len(names), 'object')}", remarks

@@ -1,31 +1,88 @@
-"""Bake the active candidate on the selected meshes."""
+"""Bake a pattern on the selected meshes."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+import bpy
 from bpy.props import EnumProperty, IntProperty
 from bpy.types import Context, Event, Object
 
 from ..blender_data import paths
 from ..blender_data.meshes import targets
+from ..evo_core.catalog.projections import SourceChoice
 from ..evo_core.support.wording import counted, with_remarks
 from .apply import Projects
 from .base import JobOperator, Status, Steps, reveal_materials
 from .exports import WritesMaps
 from .files import path_property
 
+if TYPE_CHECKING:
+    from ..blender_data.materials.sources import Source
+
 
 def meshes(context: Context) -> list[Object]:
     return [obj for obj in targets.selected(context) if obj.type == "MESH"]
 
 
-class OnMeshes(Projects, JobOperator):
+class ChoosesSource:
+    source: EnumProperty(
+        name="Source",
+        items=[
+            (
+                "AUTO",
+                "Auto",
+                "The object's Evoloom material, unless a candidate was picked or edited since",
+            ),
+            ("WORN", "Worn", "The material in the object's active slot, with your edits"),
+            ("CANDIDATE", "Candidate", "The active candidate in the grid"),
+        ],
+        options={"SKIP_SAVE"},
+    )
+
+
+class OnMeshes(ChoosesSource, Projects, JobOperator):
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
         if not meshes(context):
             return "Select a mesh. Convert curves and text to meshes first"
         return "Leave Edit Mode first" if context.mode.startswith("EDIT") else None
 
+    def source_for(self, context: Context) -> Callable[[Object], "Source"]:
+        from ..blender_data.materials import sources
+        from ..blender_data.state import editing
+
+        candidate, choice = editing.active_genome(context.scene), SourceChoice(self.source)
+        return partial(
+            sources.chosen,
+            choice=choice,
+            candidate=candidate,
+            is_fresh=context.scene.evoloom.is_fresh,
+        )
+
+    def open_dialog(self, context: Context) -> Status:
+        from ..blender_data.state import editing, source_pictures
+
+        self.chosen_projection(context)
+        editing.sync(context.scene)
+        source_pictures.draw(context.scene, meshes(context)[0])
+        return set(context.window_manager.invoke_props_dialog(self, confirm_text=self.bl_label))
+
+    def draw_source(self, context: Context) -> None:
+        from ..blender_data.state import source_pictures
+
+        layout = self.layout
+        layout.row().prop(self, "source", expand=True)
+        icon, caption = source_pictures.shown(SourceChoice(self.source), layout)
+        layout.template_icon(icon, scale=6)
+        row = layout.row()
+        row.alignment = "CENTER"
+        row.label(text=caption)
+        layout.use_property_split = True
+
 
 class EVOLOOM_OT_bake(WritesMaps, OnMeshes):
-    """Bake the active candidate onto the UVs of the selected meshes' active material slot"""
+    """Bake the selected meshes' material, or the active candidate, onto their UVs"""
 
     bl_idname = "evoloom.bake"
     bl_label = "Bake"
@@ -50,11 +107,10 @@ class EVOLOOM_OT_bake(WritesMaps, OnMeshes):
     )
 
     def invoke(self, context: Context, event: Event) -> Status:
-        self.chosen_projection(context)
-        return set(context.window_manager.invoke_props_dialog(self, confirm_text="Bake"))
+        return self.open_dialog(context)
 
     def draw(self, context: Context) -> None:
-        self.layout.use_property_split = True
+        self.draw_source(context)
         names = ["target", "projection"]
         if self.target == "IMAGES":
             names += ["size", "padding", "directory"]
@@ -64,14 +120,19 @@ class EVOLOOM_OT_bake(WritesMaps, OnMeshes):
             self.layout.prop(self, name)
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data.actions import baking
-        from ..blender_data.state import editing
+        from ..blender_data.actions import baking, color_baking
 
-        genome, output = editing.active_genome(context.scene), self.output()
-        remarks: list[str] = []
-        requests = baking.requests_for(genome, meshes(context), self.chosen_projection(context))
+        source_for, projection, output = (
+            self.source_for(context),
+            self.chosen_projection(context),
+            self.output(),
+        )
+
+        def order_for(obj: Object) -> baking.Order:
+            return baking.order_for(obj, source_for(obj), projection)
+
         if self.target == "COLOR_ATTRIBUTE":
-            baking.to_color_attribute(genome, requests)
+            count, remarks = color_baking.bake(meshes(context), order_for)
         else:
             folder = paths.resolve(self.directory) if self.directory else None
             options = baking.BakeOptions(
@@ -81,9 +142,10 @@ class EVOLOOM_OT_bake(WritesMaps, OnMeshes):
                 self.overwrite,
                 is_relative=paths.is_relative(self.directory),
             )
-            remarks = yield from baking.to_images(genome, requests, options)
+            count, remarks = yield from baking.to_images(meshes(context), order_for, options)
+        bpy.context.scene.evoloom.is_fresh = False
         reveal_materials(self)
-        return with_remarks(f"Baked {counted(len(requests), 'object')}", remarks)
+        return with_remarks(f"Baked {counted(count, 'object')}", remarks)
 
 
 CLASSES = (EVOLOOM_OT_bake,)

@@ -1,4 +1,4 @@
-"""Displace the selected meshes by the active candidate."""
+"""Displace the selected meshes."""
 
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy.types import Context, Event, Object
@@ -12,7 +12,7 @@ from .files import side_property
 
 
 class EVOLOOM_OT_displace(OnMeshes):
-    """Give the selected meshes the relief of the active candidate"""
+    """Give the selected meshes the relief of their material, or of the active candidate"""
 
     bl_idname = "evoloom.displace"
     bl_label = "Displace"
@@ -49,7 +49,7 @@ class EVOLOOM_OT_displace(OnMeshes):
     )
     subdivision: IntProperty(
         name="Subdivision",
-        description="Each level makes four times the faces. At -1, enough for a quarter million",
+        description="Each level makes four times the faces. At -1, a quarter million in all",
         default=-1,
         min=-1,
         max=11,
@@ -63,10 +63,9 @@ class EVOLOOM_OT_displace(OnMeshes):
     size: side_property("Image Size", 2048)
 
     def invoke(self, context: Context, event: Event) -> Status:
-        self.chosen_projection(context)
         if len(meshes(context)) == 1:
             self._show_present(meshes(context)[0])
-        return set(context.window_manager.invoke_props_dialog(self, confirm_text="Displace"))
+        return self.open_dialog(context)
 
     def _show_present(self, obj: Object) -> None:
         """The dialog starts from the object's displacement, if it has one."""
@@ -81,7 +80,7 @@ class EVOLOOM_OT_displace(OnMeshes):
 
     def draw(self, context: Context) -> None:
         layout = self.layout
-        layout.use_property_split = True
+        self.draw_source(context)
         for name in ("method", "projection", "strength", "keep_volume"):
             layout.prop(self, name)
         if not self.keep_volume:
@@ -90,7 +89,8 @@ class EVOLOOM_OT_displace(OnMeshes):
             layout.prop_search(self, "vertex_group", context.object, "vertex_groups")
         if self.method in ("MODIFIER", "SHADER"):
             layout.prop(self, "subdivision")
-            faces = sum(targets.subdivided(obj, self._levels())[1] for obj in meshes(context))
+            objects = meshes(context)
+            faces = sum(targets.subdivided(obj, self._levels(), len(objects))[1] for obj in objects)
             layout.label(
                 text=f"This makes about {faces:,} faces", icon="ERROR" if faces > 2e6 else "INFO"
             )
@@ -100,7 +100,6 @@ class EVOLOOM_OT_displace(OnMeshes):
 
     def steps(self, context: Context) -> Steps:
         from ..blender_data.actions import displacing
-        from ..blender_data.state import editing
 
         is_set = self.properties.is_property_set
         if is_set("mid_level") and not is_set("keep_volume"):
@@ -122,9 +121,7 @@ class EVOLOOM_OT_displace(OnMeshes):
             context.scene.evoloom.apply_as == "LIVE",
             frozenset(field for name, field in fields.items() if not is_set(name)),
         )
-        remarks = yield from displacing.displace(
-            editing.active_genome(context.scene), meshes(context), options
-        )
+        remarks = yield from displacing.displace(meshes(context), self.source_for(context), options)
         return with_remarks("Displaced", remarks)
 
 

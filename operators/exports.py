@@ -5,6 +5,7 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Context, Event
 
 from ..blender_data import paths
+from ..blender_data.meshes import targets
 from ..evo_core.catalog import presets
 from ..evo_core.catalog.output import Output
 from ..evo_core.support.errors import InputError
@@ -39,6 +40,11 @@ class WritesMaps:
         return Output(size, None, self.preset, self.template, self.height_format, detail, self.size)
 
 
+def _baked_object(context: Context) -> bpy.types.Object | None:
+    obj = context.view_layer.objects.active
+    return obj if obj and obj.select_get() and targets.is_baked(obj.active_material) else None
+
+
 class EVOLOOM_OT_export_maps(WritesMaps, JobOperator):
     """Save the active candidate's texture maps, packed for a game engine or for Blender"""
 
@@ -48,13 +54,44 @@ class EVOLOOM_OT_export_maps(WritesMaps, JobOperator):
 
     directory: path_property("DIR_PATH")
     name: StringProperty(name="Name", description="What {name} stands for", options={"SKIP_SAVE"})
+    use_bake: BoolProperty(
+        name="Baked Object",
+        description="Save the active object's bake, on its UVs, and not the candidate's flat tile",
+        options={"SKIP_SAVE"},
+    )
 
     def invoke(self, context: Context, event: Event) -> Status:
         self.name = self.name or context.scene.evoloom.suggested_name
+        if not self.properties.is_property_set("use_bake"):
+            self.use_bake = _baked_object(context) is not None
         context.window_manager.fileselect_add(self)
         return {"RUNNING_MODAL"}
 
+    def draw(self, context: Context) -> None:
+        self.layout.use_property_split = True
+        if obj := _baked_object(context):
+            self.layout.prop(self, "use_bake", text=f"Bake of {obj.name}")
+        if not self.use_bake:
+            self.layout.prop(self, "name")
+        for name in ("preset", "size", "template", "height_format", "overwrite"):
+            self.layout.prop(self, name)
+
     def steps(self, context: Context) -> Steps:
+        return self._bake_steps(context) if self.use_bake else self._tile_steps(context)
+
+    def _bake_steps(self, context: Context) -> Steps:
+        from ..blender_data.actions import baking
+
+        obj, folder = _baked_object(context), paths.resolve(self.directory)
+        if obj is None:
+            raise InputError("the active object has no baked material")
+        message = f"maps of {obj.name} are in {folder}"
+        count = yield from baking.export(
+            obj, baking.BakeOptions(self.output(), None, folder, self.overwrite)
+        )
+        return f"{count} {message}"
+
+    def _tile_steps(self, context: Context) -> Steps:
         from ..blender_data.actions import gltf
         from ..blender_data.state import editing
         from ..pipeline.files.exports import Export

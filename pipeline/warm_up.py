@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ..evo_core import fit, parse_formula, random_genome, render
 from ..evo_core.evolution import search
-from ..evo_core.geometry.wrapping import wrap
+from ..evo_core.geometry.wrapping import unwrap, wrap
 from ..evo_core.kinds.registry import DEFAULT_KIND, KINDS, get_kind
 from ..evo_core.lab import experiment
 from ..evo_core.rendering import baking
@@ -17,6 +17,7 @@ def main(grid_marker: str, last_marker: str) -> None:
     genomes = [random_genome(kind, 0) for kind in KINDS]
     for genome in genomes:
         render(genome, 16)
+    unwrap.warm_up()
     baking.warm_up(parse_formula("x"))
     for genome in genomes:
         get_kind(genome.kind).warm_up(genome)

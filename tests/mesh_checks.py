@@ -23,7 +23,7 @@ def labels(count, pairs):
 def uv_faults(model, may_overlap=False):
     if not (model.uvs.min() >= 0 and model.uvs.max() <= 1):
         yield "UVs leave the square"
-    if not may_overlap and rasterize(model.uvs * 512, model.triangles, 512, 512)[1]:
+    if not may_overlap and rasterize(model.uvs * 512, model.triangles, 512, 512)[1].any():
         yield "UVs overlap"
 
 

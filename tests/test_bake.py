@@ -20,9 +20,11 @@ from helpers import (
 
 from evoloom import cli
 from evoloom.blender_data.actions import baking
+from evoloom.blender_data.materials.sources import Source
 from evoloom.blender_data.meshes import mesh_data
 from evoloom.evo_core import render_maps, save
 from evoloom.evo_core.catalog.output import Output
+from evoloom.evo_core.catalog.projections import Projection
 from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.geometry.raster import EMPTY, padded, rasterize
 from evoloom.evo_core.jobs import finish
@@ -68,7 +70,7 @@ def test_the_rasterizer_covers_shared_edges_once_and_pads():
     assert (owners[2:10, 2:10] >= 0).all() and (owners != EMPTY).sum() == 65 and not overlaps
     assert (owners[2, 9], owners[9, 2], owners[13, 13]) == (0, 1, 2)
     assert (finish(padded(points, triangles[:2], 16, 16, 2)) != EMPTY).sum() == 144
-    assert rasterize(points, triangles[[0, 0]], 16, 16)[1] == 28
+    assert rasterize(points, triangles[[0, 0]], 16, 16)[1].tolist() == [0, 28]
 
 
 def test_a_tile_baked_to_a_plane_is_the_tile(material_scene, tmp_path):
@@ -224,8 +226,8 @@ def test_a_refused_or_canceled_bake_changes_nothing(material_scene, tmp_path):
     assert "size must be" in refusal(ops.bake, size=0)
     assert "Cube: it has no UVs" in refusal(ops.bake, projection="UV")
     job = baking.to_images(
-        genome,
-        baking.requests_for(genome, [cube], "AUTO"),
+        [cube],
+        lambda obj: baking.order_for(obj, Source(genome), Projection.AUTO),
         baking.BakeOptions(Output((256, 256), preset="gltf"), folder=tmp_path),
     )
     next(job)

@@ -19,6 +19,7 @@ from ...evo_core.support.stamps import signature_of
 from .. import fingerprints
 from ..materials import shaders, slots, texture_sets
 from ..materials.shaders import Relief
+from ..materials.sources import Source
 from ..meshes import copies, mesh_data, placement, unwrapping
 from ..meshes.layouts import Layout
 from ..meshes.placement import Placement, Pose, Request
@@ -94,17 +95,16 @@ def apply(
                 texture_sets.shared(genome, options.size, name, names), 0, split
             )
         if baked:
-            requests = {
-                obj: Request.repeating(each.layout.where)
+            orders = {
+                obj: baking.Order(Source(genome), Request.repeating(each.layout.where))
                 for each in baked
                 for obj in each.layout.objects()[: each.chosen]
             }
             packed = baking.BakeOptions(
                 Output(size, preset="blender"), adjustment=options.adjustment
             )
-            remarks += yield from stage(
-                baking.to_images(genome, requests, packed, options.relief), split, 1
-            )
+            job = baking.to_images([*orders], orders.__getitem__, packed, options.relief)
+            remarks += (yield from stage(job, split, 1))[1]
         others = [
             (each, each.layout.objects()) for each in choices if each.route is not _Route.BAKED
         ]

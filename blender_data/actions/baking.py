@@ -1,37 +1,48 @@
-"""Bake a pattern onto objects' UVs or color attributes, and wire the result in."""
+"""Bake a pattern onto objects' UVs, and wire the result in."""
 
 import hashlib
 import tempfile
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
 
 from ...evo_core.catalog.output import Output
 from ...evo_core.catalog.projections import Projection
-from ...evo_core.field.evaluator import evaluate
 from ...evo_core.formats import genome_file
 from ...evo_core.jobs import Job, stage
 from ...evo_core.kinds.base import Genome
-from ...evo_core.kinds.registry import get_kind
 from ...evo_core.rendering.baking import Baker, Unwrapped
-from ...evo_core.rendering.projection import project, surface_inputs
-from ...evo_core.support.errors import InputError, blame
+from ...evo_core.support.arrays import Floats
+from ...evo_core.support.errors import InputError
 from ...evo_core.support.stamps import signature_of
 from ...evo_core.support.transaction import Transaction
+from ...evo_core.surface import pbr
 from ...pipeline.files import exports
-from .. import fingerprints, working_space
-from ..materials import shaders, slots
+from .. import fingerprints
+from ..materials import shaders, slots, sources
+from ..materials.sources import Source
 from ..materials.texture_sets import MapFiles, TextureSet
-from ..meshes import adjustments, copies, mesh_data, placement, stacks, targets, unwrapping, worn
-from ..meshes.placement import Request
+from ..meshes import (
+    adjustments,
+    copies,
+    mesh_data,
+    placement,
+    stacks,
+    targets,
+    unwrapping,
+    uv_order,
+    worn,
+)
+from ..meshes.placement import Placement, Pose, Request
+from ..meshes.unwrapping import UvMap
 from . import bake_names, placing
-
-_ATTRIBUTE = "Evoloom Color"
+from .cycles_baking import CyclesBaker
+from .selections import each_usable
 
 
 @dataclass(frozen=True)
@@ -51,67 +62,108 @@ class BakeOptions:
     adjustment: Mapping[str, Any] = field(default_factory=dict)
 
 
+class Order(NamedTuple):
+    """What to bake on an object, and how to place it."""
+
+    source: Source
+    request: Request
+
+
+def order_for(obj: bpy.types.Object, source: Source, projection: Projection) -> Order:
+    if source.genome is None:
+        return Order(source, Request())
+    return Order(source, worn.request_for(obj, source.genome, projection, is_baked=True))
+
+
 class Bake:
-    """One object's bake. All that it needs from Blender is read at the start."""
+    """One object's bake. All that the evaluator needs from Blender is read at the start."""
+
+    baker: Baker | CyclesBaker
 
     def __init__(
         self,
-        genome: Genome,
         obj: bpy.types.Object,
-        request: Request,
+        order: Order,
         options: BakeOptions,
-        map_names: Collection[str] = (),
+        map_names: Collection[str],
+        uv_map: UvMap | None = None,
     ) -> None:
-        self.genome, self.options = genome, options
-        self.name, self.target = obj.name, targets.ObjectRef.of(obj)
-        self.owner = bake_names.owner(obj)
-        self.map_names = map_names or get_kind(genome.kind).map_names(genome)
-        heights_only = list(self.map_names) == ["height"]
+        self.source, self.options, self.map_names = order.source, options, map_names
+        self.name, self.target, self.owner = (
+            obj.name,
+            targets.ObjectRef.of(obj),
+            bake_names.owner(obj),
+        )
+        # Linked copies that take this very bake.
+        self.sharers: list[targets.ObjectRef] = []
+        genome, size, heights_only = (
+            order.source.genome,
+            options.output.size,
+            list(map_names) == ["height"],
+        )
         slot = None if heights_only else obj.active_material_index
-        with blame(obj.name):
-            mesh_data.require_faces(obj)
-            (pose,) = copies.poses(genome, [obj])
-            self.adjustment = pose.adjustment._replace(**options.adjustment)
-            self.uv_map = unwrapping.for_baking(
-                obj, request.projection, slot, one_tile=heights_only
+        later = targets.after_displacement(obj) if heights_only else []
+        is_by_uvs = order.request.projection == Projection.UV and not order.source.needs_cycles
+        self.uv_map = uv_map or unwrapping.for_baking(
+            obj, slot, min(size), is_by_uvs, later, partial(_is_read, obj)
+        )
+        self.adjustment = adjustments.of(obj)._replace(**options.adjustment)
+        pose = genome and copies.poses(genome, [obj])[0]._replace(adjustment=self.adjustment)
+        with stacks.stand_in(obj, without=later) as copy:
+            self.uv_map.add_to(copy)
+            # Blender finds tangents for triangles and quads alone.
+            split = copy.modifiers.new("Split", "TRIANGULATE")
+            split.min_vertices, split.ngon_method, split.keep_custom_normals = 5, "CLIP", True
+            mesh = stacks.evaluated(copy)
+            self.where, vectors = Placement(), None
+            if genome and pose:
+                self.where, vectors = self._placed(obj, mesh, slot, genome, order.request, pose)
+            arrays, uvs = (
+                mesh_data.arrays(obj, mesh, vectors, slot),
+                mesh_data.uvs(mesh, self.uv_map.name),
             )
-            later = targets.after_displacement(obj) if heights_only else []
-            with stacks.stand_in(obj, without=later) as copy:
-                self.uv_map.add_to(copy.data)
-                # Blender finds tangents for triangles and quads alone.
-                split = copy.modifiers.new("Split", "TRIANGULATE")
-                split.min_vertices, split.ngon_method, split.keep_custom_normals = 5, "CLIP", True
-                mesh = stacks.evaluated(copy)
-                lay = worn.lay if self.adjustment == pose.adjustment else placement.lay
-                where, vectors, *_ = lay(
-                    obj, mesh, slot, genome, request, pose._replace(adjustment=self.adjustment)
-                )
-                self.where = where = where._replace(
-                    carrier=worn.carrier(obj, genome, where.projection) if lay is worn.lay else ""
-                )
-                arrays, uvs = (
-                    mesh_data.arrays(obj, mesh, vectors, slot),
-                    mesh_data.uvs(mesh, self.uv_map.name),
-                )
-                mesh.calc_tangents(uvmap=self.uv_map.name)
-                tangents = [
-                    mesh_data.floats(mesh.loops, "tangent", 3),
-                    mesh_data.floats(mesh.loops, "bitangent_sign", 1),
-                ]
-            surface = Unwrapped(arrays, uvs, np.hstack(tangents))
-            self.baker = Baker(genome, where.projection, surface, options.output.size, where.relief)
+            mesh.calc_tangents(uvmap=self.uv_map.name)
+            tangents = [
+                mesh_data.floats(mesh.loops, "tangent", 3),
+                mesh_data.floats(mesh.loops, "bitangent_sign", 1),
+            ]
+        surface = Unwrapped(arrays, uvs, np.hstack(tangents))
+        if genome is None or (order.source.needs_cycles and not heights_only):
+            self.baker = CyclesBaker(obj, order.source, self.uv_map, surface.tiles(), size)
+            made_of: object = fingerprints.of_block(order.source.material())
+        else:
+            self.baker = Baker(
+                genome, self.where.projection, surface, size, self.where.relief, order.source.edits
+            )
+            made_of = (
+                genome_file.dumps(genome),
+                order.source.edits,
+                self.where.projection,
+                self.where.relief,
+            )
         shape = hashlib.sha256(
             arrays.vectors.tobytes() + uvs.tobytes() + arrays.triangles.tobytes()
         ).hexdigest()
         self.signature = signature_of(
-            "bake",
-            genome_file.dumps(genome),
-            asdict(options.output),
-            options.padding,
-            where.projection,
-            where.relief,
-            shape,
+            "bake", made_of, asdict(options.output), options.padding, shape
         )
+
+    def _placed(
+        self,
+        obj: bpy.types.Object,
+        mesh: bpy.types.Mesh,
+        slot: int | None,
+        genome: Genome,
+        request: Request,
+        pose: Pose,
+    ) -> tuple[Placement, Floats]:
+        is_as_worn = pose.adjustment == adjustments.of(obj)
+        where, vectors, *_ = (worn.lay if is_as_worn else placement.lay)(
+            obj, mesh, slot, genome, request, pose
+        )
+        carrier = worn.carrier(obj, genome, where.projection) if is_as_worn else ""
+        relief = where.relief if self.source.relief is None else self.source.relief
+        return where._replace(carrier=carrier, relief=relief), vectors
 
     def files_in(self, folder: Path, name: str) -> MapFiles:
         return MapFiles(self.options.output, self.map_names, folder, name, list(self.baker.tiles))
@@ -122,8 +174,29 @@ class Bake:
             max(max(options.output.size) // 128, 4) if options.padding is None else options.padding
         )
         strips = partial(self.baker.strips, padding=padding, threads=options.threads)
-        notes = exports.notes(self.genome) | {bake_names.OWNER_KEY: self.owner}
+        notes = (exports.notes(self.source.genome) if self.source.genome else {}) | {
+            bake_names.OWNER_KEY: self.owner
+        }
         return files.write(strips, notes, options.threads, transaction)
+
+
+def _is_read(obj: bpy.types.Object, uv_map: str) -> bool:
+    """Whether anything but the bake that is being replaced needs that map."""
+    replaced = (
+        obj.active_material
+        if obj.data.users == 1 and fingerprints.is_untouched(obj.active_material)
+        else None
+    )
+    groups = (getattr(each, "node_group", None) for each in obj.modifiers)
+    return (
+        obj.data.users > 1
+        or any(group and group.get(targets.BAKED_PROPERTY) == uv_map for group in groups)
+        or any(
+            slot.material != replaced or slot.slot_index != obj.active_material_index
+            for slot in obj.material_slots
+            if uv_order.map_read_by(obj, slot.material) == uv_map
+        )
+    )
 
 
 def run(bakes: Sequence[Bake], options: BakeOptions) -> Job[list[TextureSet]]:
@@ -159,95 +232,101 @@ def _files_in(folder: Path, bakes: Sequence[Bake], options: BakeOptions) -> list
 def _write_and_load(
     bakes: Sequence[Bake], sets: Sequence[MapFiles], options: BakeOptions
 ) -> Job[list[TextureSet]]:
+    yield from _write(bakes, sets, options)
+    for bake in bakes:
+        for each in (bake.target, *bake.sharers):
+            bake.uv_map.add_to(each.find())
+    return [files.load("EXTEND", not options.folder, options.is_relative) for files in sets]
+
+
+def _write(bakes: Sequence[Bake], sets: Sequence[MapFiles], options: BakeOptions) -> Job[None]:
     with Transaction(overwrite=options.overwrite) as transaction:
         for at, (bake, files) in enumerate(zip(bakes, sets, strict=True)):
             transaction.signature = bake.signature if options.folder else ""
             yield from stage(bake.write(files, transaction), at / len(bakes), (at + 1) / len(bakes))
-        objects = [bake.target.find() for bake in bakes]
-    for bake, obj in zip(bakes, objects, strict=True):
-        bake.uv_map.add_to(obj.data)
-    return [files.load("EXTEND", not options.folder, options.is_relative) for files in sets]
+        for bake in bakes:  # None may have gone meanwhile.
+            for each in (bake.target, *bake.sharers):
+                each.find()
 
 
 def to_images(
-    genome: Genome,
-    requests: Mapping[bpy.types.Object, Request],
+    objects: Sequence[bpy.types.Object],
+    order_for: Callable[[bpy.types.Object], Order],
     options: BakeOptions,
     relief: shaders.Relief | None = None,
-) -> Job[list[str]]:
-    """Bake each object's active slot, and give that slot a material that shows the maps."""
-    names = shaders.maps_needed(genome, relief)
-    bakes = [Bake(genome, obj, request, options, names) for obj, request in requests.items()]
+) -> Job[tuple[int, list[str]]]:
+    """Bake each object's active slot, and give that slot a material that shows the maps.
+
+    Returns how many objects were baked, and remarks for the artist.
+    """
+    bakes, remarks = _prepared(objects, order_for, options, relief)
     sets = yield from run(bakes, options)
     users = placing.users_of_data()
     for bake, textures in zip(bakes, sets, strict=True):
-        obj = bake.target.find()
-        material = shaders.from_images(
-            genome, textures, bake.where, relief or shaders.relief_for(obj), bake.uv_map.name
-        )
-        slots.assign_new([obj], material, f"{bake.name} {shaders.title(genome)}", textures)
-        adjustments.keep(obj, bake.adjustment)
-        placing.tidy(obj, users)
-    unwrapped = [bake.name for bake in bakes if bake.uv_map.new is not None]
-    return [f"{', '.join(unwrapped)} got a new UV map"] if unwrapped else []
+        sharing, source = [each.find() for each in (bake.target, *bake.sharers)], bake.source
+        shown = relief or shaders.relief_for(sharing[0])
+        material = shaders.from_images(source.genome, textures, bake.where, shown, bake.uv_map.name)
+        material[targets.BAKED_PROPERTY] = bake.uv_map.name
+        if source.original:
+            original = material[targets.ORIGINAL_PROPERTY] = source.material()
+            if original.is_editable:
+                original.use_fake_user = True  # It must outlast this bake.
+        strength = material.node_tree.nodes["Principled BSDF"].inputs["Emission Strength"]
+        if strength.default_value and not source.needs_cycles:
+            strength.default_value = source.glow
+        title = shaders.title(source.genome) if source.genome else f"{source.material().name} Baked"
+        slots.assign_new(sharing, material, f"{bake.name} {title}", textures)
+        for obj in sharing:
+            adjustments.keep(obj, bake.adjustment)
+        remarks += placing.tidy(sharing[0], users)
+    if unwrapped := [bake.name for bake in bakes if bake.uv_map.is_new]:
+        remarks.append(f"{', '.join(unwrapped)} got a new UV map")
+    if any(bake.uv_map.carried is not None for bake in bakes):
+        remarks.append("export with modifiers applied, since they make the faces")
+    if any(bake.source.needs_cycles for bake in bakes):
+        remarks.append("Cycles baked what was built by hand")
+    return sum(1 + len(bake.sharers) for bake in bakes), remarks
 
 
-def to_color_attribute(genome: Genome, requests: Mapping[bpy.types.Object, Request]) -> None:
-    """The base color at each face corner. It is only as fine as the mesh."""
-    colors, places = {}, {}
-    for (obj, request), pose in zip(
-        requests.items(), copies.poses(genome, [*requests]), strict=True
-    ):
-        with blame(obj.name):
-            mesh_data.require_faces(obj)
-            if not targets.owns_data(obj):
-                raise InputError("its mesh is linked; make that local first")
-            where, vectors, *_ = worn.lay(
-                obj, obj.data, obj.active_material_index, genome, request, pose
-            )
-            places[obj] = where._replace(carrier=worn.carrier(obj, genome, where.projection))
-            mesh = mesh_data.arrays(obj, obj.data, vectors, obj.active_material_index)
-        spacing = (float(mesh.areas(mesh.vectors).mean()) * 2) ** 0.5
-        channels = project(genome, where.projection, spacing)
-        corners = np.unique(mesh.triangles)
-        colors[obj] = np.ones((len(mesh.vectors), 4), np.float32)
-        inputs = surface_inputs(mesh.vectors[corners], mesh.normals[corners])
-        colors[obj][corners, :3] = (
-            evaluate(channels.color, inputs).T @ working_space.matrix_from_rec709()
-        )
-    for obj, values in colors.items():
-        data, name = obj.data, f"{_ATTRIBUTE} {obj.active_material_index + 1}"
-        old = data.color_attributes.get(name)
-        if (
-            old
-            and old.data_type == "FLOAT_COLOR"
-            and data.users == 1
-            and data.get(name) == fingerprints.of_array(mesh_data.floats(old.data, "color", 4))
-        ):
-            data.color_attributes.remove(old)
-        attribute = data.color_attributes.new(name, "FLOAT_COLOR", "CORNER")
-        attribute.data.foreach_set("color", values.ravel())
-        name = attribute.name
-        data[name] = fingerprints.of_array(values)
-        material = shaders.from_color_attribute(genome, name, places[obj])
-        slots.assign_new([obj], material, f"{obj.name} {shaders.title(genome)}")
+def export(obj: bpy.types.Object, options: BakeOptions) -> Job[int]:
+    """Write a baked object's maps to the folder, and change nothing. Returns how many there are."""
+    assert options.folder
+    bakes, _ = _prepared(
+        [obj],
+        lambda obj: order_for(obj, sources.of(obj.active_material), Projection.AUTO),
+        options,
+        None,
+    )
+    if bakes[0].uv_map.is_new:
+        raise InputError(f"{obj.name}: its UVs no longer hold its bake; bake it again")
+    sets = _files_in(options.folder, bakes, options)
+    yield from _write(bakes, sets, options)
+    return len(sets[0].paths())
 
 
-def requests_for(
-    genome: Genome,
-    objects: Collection[bpy.types.Object],
-    projection: Projection,
-    is_baked: bool = True,
-    is_live: bool = False,
-) -> dict[bpy.types.Object, Request]:
-    for obj in objects:
-        with blame(obj.name):
-            mesh_data.require_faces(obj)
-            if not targets.can_take_material(obj):
-                raise InputError("it is linked from another file; make it local first")
-    return {
-        obj: worn.request_for(
-            obj, genome, projection, is_baked=is_baked, is_live=is_live, may_bake=not is_live
-        )
-        for obj in objects
-    }
+def _prepared(
+    objects: Sequence[bpy.types.Object],
+    order_for: Callable[[bpy.types.Object], Order],
+    options: BakeOptions,
+    relief: shaders.Relief | None,
+) -> tuple[list[Bake], list[str]]:
+    bakes: dict[Hashable, Bake] = {}
+    uv_maps: dict[Hashable, UvMap] = {}
+    pieces = dict(zip(objects, copies.are_pieces(objects), strict=True))
+
+    def prepare(obj: bpy.types.Object) -> None:
+        order, matrix = order_for(obj), np.array(obj.matrix_world)[:3, :3]
+        # With modifiers, each object has faces of its own.
+        mesh = obj if stacks.shaping(obj) else obj.data, obj.active_material_index
+        # Copies of one size and one way up share a bake, unless a pattern runs on between them.
+        pose = (*np.linalg.norm(matrix, axis=0).round(3), *matrix[2].round(3), pieces[obj] and obj)
+        if (key := (mesh, order, adjustments.of(obj), pose)) in bakes:
+            bakes[key].sharers.append(targets.ObjectRef.of(obj))
+            return
+        genome = None if order.source.needs_cycles else order.source.genome
+        names = shaders.maps_needed(genome, relief) if genome else pbr.MAP_NAMES
+        bakes[key] = Bake(obj, order, options, names, uv_maps.get(mesh))
+        uv_maps[mesh] = bakes[key].uv_map
+
+    _, remarks = each_usable(objects, prepare)
+    return list(bakes.values()), remarks

@@ -1,5 +1,6 @@
 """The node group of the displacement modifier."""
 
+import math
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -44,11 +45,23 @@ _INPUTS: dict[str, tuple[str, dict[str, Any]]] = {
         {"default_value": 1, "min_value": 0, "max_value": 50, "description": "Even out spikes"},
     ),
     "Vertex Group": ("String", {"description": "Displace only by this group's weights"}),
+    "Slot": (
+        "Int",
+        {"min_value": 0, "description": "Displace only this material slot's faces. At 0, all"},
+    ),
+    "Keep Thickness": (
+        "Bool",
+        {"description": "Never push one side of a thin wall through the other"},
+    ),
     KEEP_SHADING: (
         "Bool",
         {"description": "Leave the normals alone, for a material that shades the relief"},
     ),
 }
+# An edge that was shaded as hard stays so if it bends more than this.
+_HARD_ANGLE = math.radians(30)
+# How far into a wall each of its sides may go.
+INWARD_SHARE = 0.3
 
 
 def build(name: str, source: HeightSource, defaults: dict[str, Any]) -> Tree:
@@ -61,22 +74,123 @@ def build(name: str, source: HeightSource, defaults: dict[str, Any]) -> Tree:
 
     node, switch = partial(nodes.geometry, tree), partial(nodes.switch, tree)
 
-    def captured(geometry: Socket, domain: str) -> tuple[Socket, Socket]:
-        capture = nodes.add(tree, "GeometryNodeCaptureAttribute", {0: geometry}, domain=domain)
-        capture.capture_items.new("VECTOR", "Normal")
-        tree.links.new(node("InputNormal")[0], capture.inputs["Normal"])
-        return capture.outputs["Geometry"], capture.outputs["Normal"]
+    number, vector = partial(nodes.math, tree), partial(nodes.vector_math, tree)
 
+    def captured(geometry: Socket, domain: str, **fields: Socket) -> list[Socket]:
+        capture = nodes.add(tree, "GeometryNodeCaptureAttribute", {0: geometry}, domain=domain)
+        for label, field in fields.items():
+            capture.capture_items.new("VECTOR" if field.type == "VECTOR" else "FLOAT", label)
+            tree.links.new(field, capture.inputs[label])
+        return [capture.outputs[label] for label in ("Geometry", *fields)]
+
+    def on(domain: str, field: Socket) -> Socket:
+        sort = "FLOAT_VECTOR" if field.type == "VECTOR" else "FLOAT"
+        return node("FieldOnDomain", {0: field}, domain=domain, data_type=sort)[0]
+
+    # Nodes would work on the instances too, such as scattered flowers.
+    parts, normal = node("SeparateComponents", {0: given["Geometry"]}), node("InputNormal")[0]
     # Normals are taken before subdividing, which would make a smooth surface faceted. Vertices that
     # were split along a seam or a sharp edge are welded, or they would tear apart.
-    geometry, shading = captured(given["Geometry"], "CORNER")
+    geometry, shading = captured(parts["Mesh"], "CORNER", Normal=normal)
+    geometry = node("RemoveAttribute", {"Geometry": geometry, "Name": "custom_normal"})[0]
     geometry = node("MergeByDistance", {"Geometry": geometry, "Distance": 1e-6})[0]
-    geometry, direction = captured(geometry, "POINT")
+
+    agreement = nodes.add(
+        tree, "ShaderNodeVectorMath", {0: on("POINT", shading)}, operation="LENGTH"
+    ).outputs["Value"]
+    is_split = number("GREATER_THAN", on("POINT", number("LESS_THAN", agreement, 0.99)), 0.75)
+    is_hard = number(
+        "MULTIPLY", is_split, number("GREATER_THAN", node("InputMeshEdgeAngle")[0], _HARD_ANGLE)
+    )
+    geometry = node(
+        "SetShadeSmooth",
+        {0: geometry, "Shade Smooth": number("SUBTRACT", 1.0, is_hard)},
+        domain="EDGE",
+    )[0]
+    geometry = node("SetShadeSmooth", {0: geometry})[0]
+
+    scale = node("ObjectInfo", {"Object": node("SelfObject")[0]})["Scale"]
+    thinness = switch(
+        "FLOAT", given["Keep Thickness"], 0.0, on("FACE", _thinness(tree, geometry, normal, scale))
+    )
+    geometry, direction, thinness = captured(geometry, "POINT", Normal=normal, Thinness=thinness)
     geometry = node("SubdivideMesh", {"Mesh": geometry, "Level": given["Subdivision"]})[0]
 
-    where = source.where
-    carrier = where.carrier or source.uv_map
-    place = node("InputNamedAttribute", {"Name": carrier}, data_type="FLOAT_VECTOR")[0]
+    height = _height(tree, source, shading)
+    height = node("BlurAttribute", {"Value": height, "Iterations": given["Smooth"]})[0]
+    weights = node("InputNamedAttribute", {"Name": given["Vertex Group"]})
+    # A vertex moves only if all its faces are in the slot.
+    in_slot = number(
+        "COMPARE", node("InputMaterialIndex")[0], number("SUBTRACT", given["Slot"], 1.0), 0.1
+    )
+    in_slot = switch(
+        "FLOAT", given["Slot"], 1.0, number("GREATER_THAN", on("FACE", in_slot), 0.999)
+    )
+    strength = number(
+        "MULTIPLY", given["Strength"], switch("FLOAT", weights["Exists"], 1.0, weights[0])
+    )
+    distance = number(
+        "MULTIPLY",
+        number("SUBTRACT", height, given["Mid-Level"]),
+        number("MULTIPLY", strength, in_slot),
+    )
+    # Hollows are made shallower, all in proportion, until the deepest possible one fits.
+    deepest = number(
+        "MAXIMUM",
+        number("MULTIPLY", strength, given["Mid-Level"]),
+        number("MULTIPLY", strength, number("SUBTRACT", given["Mid-Level"], 1.0)),
+    )
+    excess = number("MAXIMUM", number("MULTIPLY", deepest, thinness), 1.0)
+    distance = number("MAXIMUM", distance, number("DIVIDE", distance, excess))
+    in_scene = vector("NORMALIZE", vector("DIVIDE", direction, scale))
+    offset = vector("MULTIPLY", vector("DIVIDE", in_scene, scale), distance)
+    moved = node("SetPosition", {"Geometry": geometry, "Offset": offset})[0]
+
+    kept = {0: moved, "Custom Normal": vector("NORMALIZE", shading)}
+    shaded = node("SetMeshNormal", kept, mode="TANGENT_SPACE", domain="CORNER")[0]
+    joined = nodes.add(tree, "GeometryNodeJoinGeometry")
+    for part in parts:
+        is_mesh = part.name == "Mesh"
+        tree.links.new(
+            switch("GEOMETRY", given[KEEP_SHADING], moved, shaded) if is_mesh else part,
+            joined.inputs[0],
+        )
+    nodes.add(tree, "NodeGroupOutput", {0: joined.outputs[0]})
+    nodes.arrange(tree)
+    return tree
+
+
+def _thinness(tree: Tree, geometry: Socket, normal: Socket, scale: Socket) -> Socket:
+    """1 over how far a face may sink, in scene units; or 0 if nothing is behind it."""
+    number, vector = partial(nodes.math, tree), partial(nodes.vector_math, tree)
+    inward = vector("MULTIPLY", normal, (-1.0,) * 3)
+    start = vector("MULTIPLY_ADD", inward, (1e-5,) * 3, nodes.geometry(tree, "InputPosition")[0])
+    hit = nodes.geometry(
+        tree,
+        "Raycast",
+        {
+            "Target Geometry": geometry,
+            "Source Position": start,
+            "Ray Direction": inward,
+            "Ray Length": 1e6,
+        },
+    )
+    crossed = vector("MULTIPLY", vector("SUBTRACT", hit["Hit Position"], start), scale)
+    thickness = nodes.add(tree, "ShaderNodeVectorMath", {0: crossed}, operation="LENGTH").outputs[
+        "Value"
+    ]
+    facing = nodes.add(
+        tree, "ShaderNodeVectorMath", {0: hit["Hit Normal"], 1: inward}, operation="DOT_PRODUCT"
+    ).outputs["Value"]
+    # A face that looks toward this one belongs to another part, and is not this wall's other side.
+    is_wall = number("GREATER_THAN", facing, 0.0)
+    return number("DIVIDE", is_wall, number("MULTIPLY", thickness, INWARD_SHARE))
+
+
+def _height(tree: Tree, source: HeightSource, shading: Socket) -> Socket:
+    node, where = partial(nodes.geometry, tree), source.where
+    name = where.carrier or source.uv_map
+    place = node("InputNamedAttribute", {"Name": name}, data_type="FLOAT_VECTOR")[0]
     vector = nodes.vector_math(tree, "MULTIPLY", place, where.scale)
     if source.group:
         height = nodes.group(tree, source.group, {"Vector": vector, "Facing": shading}).outputs[0]
@@ -84,35 +198,7 @@ def build(name: str, source: HeightSource, defaults: dict[str, Any]) -> Tree:
         height = node(
             "ImageTexture", {"Image": source.image, "Vector": vector}, extension=source.extension
         )["Color"]
-    if not where.projection.is_spatial:
-        # Blend the heights on either side of a seam, not the UVs.
-        height = node("FieldOnDomain", {0: height}, domain="CORNER")[0]
-    height = node("BlurAttribute", {"Value": height, "Iterations": given["Smooth"]})[0]
-
-    weights = node("InputNamedAttribute", {"Name": given["Vertex Group"]})
-    strength = nodes.math(
-        tree, "MULTIPLY", given["Strength"], switch("FLOAT", weights["Exists"], 1.0, weights[0])
-    )
-    distance = nodes.math(
-        tree, "MULTIPLY", nodes.math(tree, "SUBTRACT", height, given["Mid-Level"]), strength
-    )
-    scale = node("ObjectInfo", {"Object": node("SelfObject")[0]})["Scale"]
-    in_scene = nodes.vector_math(
-        tree, "NORMALIZE", nodes.vector_math(tree, "DIVIDE", direction, scale)
-    )
-    offset = nodes.vector_math(
-        tree, "MULTIPLY", nodes.vector_math(tree, "DIVIDE", in_scene, scale), distance
-    )
-    moved = node("SetPosition", {"Geometry": geometry, "Offset": offset})[0]
-
-    smooth = node("SetShadeSmooth", {0: moved})[0]
-    kept = {0: smooth, "Custom Normal": nodes.vector_math(tree, "NORMALIZE", shading)}
-    result = switch(
-        "GEOMETRY",
-        given[KEEP_SHADING],
-        smooth,
-        node("SetMeshNormal", kept, mode="TANGENT_SPACE", domain="CORNER")[0],
-    )
-    nodes.add(tree, "NodeGroupOutput", {0: result})
-    nodes.arrange(tree)
-    return tree
+    if where.projection.is_spatial:
+        return height
+    # Blend the heights on either side of a seam, not the UVs.
+    return node("FieldOnDomain", {0: height}, domain="CORNER")[0]

@@ -1,7 +1,7 @@
 """Displace meshes by a pattern: with a modifier, with a shape key, or in the shader."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,25 +10,26 @@ import numpy as np
 
 from ...evo_core.catalog.output import Output
 from ...evo_core.catalog.projections import DisplaceMethod, Projection, ReliefMethod
-from ...evo_core.field.evaluator import evaluate
-from ...evo_core.geometry.mesh import Mesh
+from ...evo_core.geometry.mesh import welded
 from ...evo_core.jobs import Job
 from ...evo_core.kinds.base import Genome
 from ...evo_core.rendering import displacement
-from ...evo_core.rendering.projection import project, surface_inputs
+from ...evo_core.rendering.projection import UNEDITED
 from ...evo_core.support.errors import InputError, blame
 from ...evo_core.support.limits import MAX_FACES, width_and_height
 from .. import compat, fingerprints
-from ..materials import shaders, slots, texture_sets
+from ..materials import shaders, slots, sources, texture_sets
+from ..materials.sources import Source
 from ..meshes import carriers, copies, mesh_data, placement, stacks, targets, worn
 from ..meshes.layouts import Layout
-from ..meshes.placement import Placement, Pose, Request
+from ..meshes.placement import Placement, Request
 from ..meshes.targets import DISPLACEMENT
 from ..nodes import compiler, pattern_groups
-from . import applying, baking, displacement_nodes, placing
+from . import applying, baking, displacement_nodes, placing, shape_keys
 from .displacement_nodes import HeightSource
+from .selections import each_usable
 
-_SUBDIVISION = f"{DISPLACEMENT} Subdivision"
+_SUBDIVISION, _WELD = f"{DISPLACEMENT} Subdivision", f"{DISPLACEMENT} Weld"
 # For a pattern that has no relief of its own, in its widths.
 _DEFAULT_RELIEF = 0.02
 # In lengths of the object, which a cliff's own relief could turn inside out.
@@ -63,18 +64,10 @@ class DisplaceOptions:
         earlier = earlier_choices(obj, self.method)
         return replace(self, **{name: earlier[name] for name in self.unset & earlier.keys()})
 
-    def strength_on(self, obj: bpy.types.Object, where: Placement) -> float:
-        if self.strength is not None:
-            return self.strength
-        size = float(
-            (np.ptp(mesh_data.positions(obj.data), axis=0) * mesh_data.scale_of(obj)).max()
-        )
-        return min(where.relief or _DEFAULT_RELIEF * where.width, _MAX_DEFAULT_RELIEF * size)
-
 
 def earlier_choices(obj: bpy.types.Object, method: DisplaceMethod) -> dict[str, Any]:
     """The options that the artist has chosen for the object's present displacement."""
-    if method == DisplaceMethod.SHAPE_KEY and (key := _own_shape_key(obj)):
+    if method == DisplaceMethod.SHAPE_KEY and (key := shape_keys.own(obj)):
         return {"vertex_group": key.vertex_group}
     if method == DisplaceMethod.SHADER and (
         modifier := _own_modifier(obj, _SUBDIVISION, "SUBSURF")
@@ -98,131 +91,193 @@ def _own_modifier(obj: bpy.types.Object, name: str, sort: str) -> bpy.types.Modi
     return modifier if modifier and modifier.type == sort else None
 
 
-def _shape_keys(obj: bpy.types.Object) -> list[bpy.types.ShapeKey]:
-    keys = obj.data.shape_keys if targets.owns_data(obj) and obj.data.users == 1 else None
-    return [each for each in keys.key_blocks if each.name.startswith(DISPLACEMENT)] if keys else []
+@dataclass
+class _Plan:
+    """One object's displacement, with every automatic choice made."""
 
-
-def _own_shape_key(obj: bpy.types.Object) -> bpy.types.ShapeKey | None:
-    """The last that Evoloom made, unless the artist has sculpted it since."""
-    for key in _shape_keys(obj):
-        if obj.data.get(DISPLACEMENT) == fingerprints.of_array(
-            mesh_data.floats(key.points, "co", 3)
-        ):
-            return key
-    return None
+    genome: Genome
+    source: Source
+    layout: Layout
+    options: DisplaceOptions
+    strength: float
+    mid_level: float
+    levels: int
+    faces: int
+    # In tiles, between the vertices that it will have.
+    spacing: float
 
 
 def displace(
-    genome: Genome, objects: Sequence[bpy.types.Object], options: DisplaceOptions
+    objects: Sequence[bpy.types.Object],
+    source_for: Callable[[bpy.types.Object], Source],
+    options: DisplaceOptions,
 ) -> Job[list[str]]:
     """Returns remarks for the artist."""
     width_and_height(options.size)
-    requests = baking.requests_for(genome, objects, options.projection, False, options.live)
-    planned = []
-    for obj, request in requests.items():
-        with blame(obj.name):
-            _check(obj, options)
-        planned.append(placing.plan_relief(genome, obj, request))
-    remarks = []
-    for layout in planned:
-        (obj,) = layout.objects()
+    plans, remarks = each_usable(
+        objects, lambda obj: _plan(obj, source_for(obj), options.after_earlier(obj), len(objects))
+    )
+    subdivides = options.method in (DisplaceMethod.MODIFIER, DisplaceMethod.SHADER)
+    if subdivides and (faces := sum(plan.faces for plan in plans)) > MAX_FACES:
+        raise InputError(f"that would make {faces:,} faces; the limit is {MAX_FACES:,}")
+    for plan in plans:
+        (obj,) = plan.layout.objects()
         if options.method == DisplaceMethod.SHAPE_KEY:
-            remarks += _shape_key(genome, obj, layout.where, options.after_earlier(obj))
+            remarks += _shape_key(obj, plan)
         else:
-            work = _modifier if options.method == DisplaceMethod.MODIFIER else _in_shader
-            remarks += yield from work(genome, obj, layout, options.after_earlier(obj))
+            remarks += yield from (
+                _modifier if options.method == DisplaceMethod.MODIFIER else _in_shader
+            )(obj, plan)
+    if subdivides:
+        subject = (
+            plans[0].layout.members[0].target.name + " has" if len(plans) == 1 else "they have"
+        )
+        remarks.insert(0, f"{subject} about {faces:,} faces")
     return remarks
 
 
-def _arrays(
-    genome: Genome, obj: bpy.types.Object, mesh: bpy.types.Mesh, where: Placement, pose: Pose
-) -> Mesh:
-    laid = worn.lay(obj, mesh, None, genome, Request.repeating(where), pose)
-    return mesh_data.arrays(obj, mesh, laid.vectors)
+def to_follow(
+    objects: Sequence[bpy.types.Object],
+) -> list[tuple[targets.ObjectRef, DisplaceMethod]]:
+    """Those whose active slot has Evoloom's displacement, and by which method."""
+    found = []
+    for obj in (each for each in objects if each.type == "MESH"):
+        modifier, material = _own_modifier(obj, DISPLACEMENT, "NODES"), obj.active_material
+        if modifier and modifier.node_group:
+            if compat.modifier_input(modifier, "Slot") in (None, 0, obj.active_material_index + 1):
+                found.append((targets.ObjectRef.of(obj), DisplaceMethod.MODIFIER))
+        elif obj.data.shape_keys and shape_keys.own(obj):
+            found.append((targets.ObjectRef.of(obj), DisplaceMethod.SHAPE_KEY))
+        elif obj.modifiers and _SUBDIVISION in obj.modifiers and targets.is_ours(material):
+            found.append((targets.ObjectRef.of(obj), DisplaceMethod.SHADER))
+    return found
+
+
+def follow(
+    displaced: Sequence[tuple[targets.ObjectRef, DisplaceMethod]], size: int, live: bool
+) -> Job[list[str]]:
+    """Displace them again by the materials that they have now, with the artist's settings."""
+    remarks = []
+    for target, method in displaced:
+        options = DisplaceOptions(method, size=size, live=live, unset=frozenset(_INPUTS))
+        try:
+            yield from displace(
+                [target.find()], lambda obj: sources.of(obj.active_material), options
+            )
+        except InputError as error:
+            remarks.append(f"the relief stays as it was on {error}")
+    return remarks
+
+
+def _plan(obj: bpy.types.Object, source: Source, options: DisplaceOptions, among: int) -> _Plan:
+    if (genome := source.genome) is None:
+        raise InputError("its material is not Evoloom's, so displace it by the candidate")
+    _check(obj, options)
+    levels, faces = targets.subdivided(obj, options.levels, among)
+    request = worn.request_for(obj, genome, options.projection, is_live=options.live, may_bake=True)
+    layout, (pose,) = placing.plan_relief(genome, obj, request), copies.poses(genome, [obj])
+    where = layout.where
+    later = targets.after_displacement(obj) if options.method == DisplaceMethod.MODIFIER else []
+    with stacks.stand_in(obj, without=later) as copy:
+        evaluated = stacks.evaluated(copy)
+        laid = worn.lay(obj, evaluated, None, genome, Request.repeating(where), pose)
+        mesh = mesh_data.arrays(obj, evaluated, laid.vectors, obj.active_material_index)
+    strength, mid_level = options.strength, options.mid_level
+    if strength is None:
+        relief = where.relief if source.relief is None else source.relief
+        strength = min(
+            relief or _DEFAULT_RELIEF * where.width, _MAX_DEFAULT_RELIEF * laid.span * where.width
+        )
+    if mid_level is None:
+        mid_level = displacement.mean_height(genome, where.projection, mesh, source.edits)
+    share = len(mesh.triangles) / max(len(mesh.vectors) - 2 * len(laid.laps), 1)
+    spacing = displacement.vertex_spacing(
+        float(mesh.areas(mesh.vectors).sum()), round(faces * share)
+    )
+    return _Plan(genome, source, layout, options, strength, mid_level, levels, faces, spacing)
 
 
 def _check(obj: bpy.types.Object, options: DisplaceOptions) -> None:
+    method = options.method
     if options.vertex_group and options.vertex_group not in obj.vertex_groups:
         raise InputError(f"it has no vertex group {options.vertex_group}")
-    if options.vertex_group and options.method in (DisplaceMethod.SHADER, DisplaceMethod.BUMP):
+    if options.vertex_group and method in (DisplaceMethod.SHADER, DisplaceMethod.BUMP):
         raise InputError("a shader cannot read a vertex group; use the modifier or a shape key")
-    if options.method == DisplaceMethod.SHAPE_KEY and (
-        not targets.owns_data(obj) or obj.data.users > 1
-    ):
+    if method == DisplaceMethod.SHAPE_KEY and (not targets.owns_data(obj) or obj.data.users > 1):
         raise InputError("its mesh is linked or shared; make it single-user, or use the modifier")
-    if (
-        options.method in (DisplaceMethod.MODIFIER, DisplaceMethod.SHADER)
-        and (faces := targets.subdivided(obj, options.after_earlier(obj).levels)[1]) > MAX_FACES
-    ):
-        raise InputError(f"that would make {faces:,} faces; the limit is {MAX_FACES:,}")
+    if method == DisplaceMethod.SHAPE_KEY and not obj.data.polygons:
+        raise InputError("this mesh has no faces")
+    if method in (DisplaceMethod.MODIFIER, DisplaceMethod.SHADER):
+        for other in bpy.data.objects:
+            if any(
+                each.type == "SURFACE_DEFORM" and each.is_bound and each.target == obj
+                for each in other.modifiers
+            ):
+                raise InputError(
+                    f"more faces would break {other.name}'s binding to it; use a shape key"
+                )
 
 
-def _survey(
-    genome: Genome, obj: bpy.types.Object, where: Placement, options: DisplaceOptions
-) -> tuple[float, float]:
-    """The mid-level, and the surface's area in the pattern's widths."""
-    later = targets.after_displacement(obj) if options.method == DisplaceMethod.MODIFIER else []
-    (pose,) = copies.poses(genome, [obj])
-    with blame(obj.name), stacks.stand_in(obj, without=later) as copy:
-        mesh = _arrays(genome, obj, stacks.evaluated(copy), where, pose)
-    mid_level = options.mid_level
-    if mid_level is None:
-        mid_level = displacement.mean_height(genome, where.projection, mesh)
-    return mid_level, float(mesh.areas(mesh.vectors).sum())
-
-
-def _modifier(
-    genome: Genome, obj: bpy.types.Object, layout: Layout, options: DisplaceOptions
-) -> Job[list[str]]:
-    where = layout.where
-    target, name = targets.ObjectRef.of(obj), f"{shaders.title(genome)} Displacement"
-    levels, faces = targets.subdivided(obj, options.levels)
-    mid_level, area = _survey(genome, obj, where, options)
-    spacing = displacement.vertex_spacing(area, faces)
-    plan = pattern_groups.height_plan(genome, where.projection, spacing)
-    reason, uv_map = compiler.obstacle(plan), mesh_data.render_uv_map(obj)
-    if reason is None:
-        source = HeightSource(
-            where, uv_map, group=pattern_groups.height_group(f"{name} Height", plan)
-        )
-    elif where.projection in (Projection.UV, Projection.SURFACE):
-        size = min(max(round(2 / spacing), 64), options.size)
-        textures = yield from texture_sets.make(genome, size, name, ["height"], [target])
-        source = HeightSource(
-            where,
-            uv_map,
-            image=next(iter(textures.images.values()), None),
-            extension=textures.extension,
-        )
-    else:
-        size = min(max(round(2 * math.sqrt(faces)), 256), options.size)
-        packed = baking.BakeOptions(Output((size, size), preset="blender"))
-        bake = baking.Bake(genome, obj, Request.repeating(where), packed, ["height"])
-        (textures,) = yield from baking.run([bake], packed)
-        source = HeightSource(
-            Placement(), bake.uv_map.name, image=next(iter(textures.images.values()), None)
-        )
-
-    obj = target.find()
+def _modifier(obj: bpy.types.Object, plan: _Plan) -> Job[list[str]]:
+    target, name = targets.ObjectRef.of(obj), f"{shaders.title(plan.genome)} Displacement"
+    source, reason = yield from _height_source(obj, plan, name)
+    obj, options = target.find(), plan.options
     values = {
-        "strength": options.strength_on(obj, where),
-        "mid_level": mid_level,
-        "levels": levels,
+        "strength": plan.strength,
+        "mid_level": plan.mid_level,
+        "levels": plan.levels,
         "vertex_group": options.vertex_group,
     }
     inputs = {_INPUTS[field]: value for field, value in values.items()}
-    group = displacement_nodes.build(name, source, inputs)
+    inputs["Slot"] = obj.active_material_index + 1 if len(obj.material_slots) > 1 else 0
+    is_small = plan.faces / 4**plan.levels <= shape_keys.MAX_PROBED_FACES
+    group = displacement_nodes.build(name, source, inputs | {"Keep Thickness": is_small})
     automatic = (field for field in ("strength", "mid_level") if getattr(options, field) is None)
     group[_AUTOMATIC] = {field: values[field] for field in automatic}
-    placement.record(group, genome, source.where)
-    _use_group(obj, group, layout if source.where.carrier else None)
+    placement.record(group, plan.genome, source.where)
+    if source.uv_map and not source.where.carrier:
+        group[targets.BAKED_PROPERTY] = source.uv_map
+    _use_group(obj, group, plan.layout if source.where.carrier else None)
     for label, value in inputs.items():
         compat.set_modifier_input(obj.modifiers[DISPLACEMENT], label, value)
     group.name = name  # The group that it replaced has given the name up.
     fingerprints.seal(group)
-    remarks = [f"{obj.name} has about {faces:,} faces"]
-    return [*remarks, f"it uses an image, because {reason}"] if reason else remarks
+    return [f"it uses an image, because {reason}"] if reason else []
+
+
+def _height_source(
+    obj: bpy.types.Object, plan: _Plan, name: str
+) -> Job[tuple[HeightSource, str | None]]:
+    """And why it is an image, if it is."""
+    genome, where, edits, size = (
+        plan.genome,
+        plan.layout.where,
+        plan.source.edits,
+        plan.options.size,
+    )
+    steps = pattern_groups.height_plan(genome, where.projection, plan.spacing, edits)
+    reason, uv_map = compiler.obstacle(steps), mesh_data.render_uv_map(obj)
+    if reason is None:
+        return HeightSource(
+            where, uv_map, pattern_groups.height_group(f"{name} Height", steps)
+        ), None
+    if where.projection in (Projection.UV, Projection.SURFACE) and edits == UNEDITED:
+        size = min(max(round(2 / plan.spacing), 64), size)
+        textures = yield from texture_sets.make(
+            genome, size, name, ["height"], [targets.ObjectRef.of(obj)]
+        )
+    else:
+        size = min(max(round(2 * math.sqrt(plan.faces)), 256), size)
+        packed = baking.BakeOptions(Output((size, size), preset="blender"))
+        with blame(obj.name):
+            bake = baking.Bake(
+                obj, baking.Order(plan.source, Request.repeating(where)), packed, ["height"]
+            )
+        (textures,) = yield from baking.run([bake], packed)
+        where, uv_map = Placement(), bake.uv_map.name
+    return HeightSource(
+        where, uv_map, None, next(iter(textures.images.values()), None), textures.extension
+    ), reason
 
 
 def _use_group(obj: bpy.types.Object, group: bpy.types.NodeTree, layout: Layout | None) -> None:
@@ -234,35 +289,38 @@ def _use_group(obj: bpy.types.Object, group: bpy.types.NodeTree, layout: Layout 
     if modifier:
         earlier, modifier.node_group = modifier.node_group, group
         slots.retire(earlier)
-        return
-    obj.modifiers.new(DISPLACEMENT, "NODES").node_group = group
-    # Before whatever deforms the mesh, so that the relief moves with it, but after any placement.
-    moving = [at for at, each in enumerate(obj.modifiers) if each.type in stacks.DEFORMING]
-    placed = [
-        at + 1 for at, each in enumerate(obj.modifiers) if each.name.startswith(targets.PLACEMENT)
-    ]
-    last = len(obj.modifiers) - 1
-    obj.modifiers.move(last, max([min(moving, default=last), *placed]))
+    else:
+        obj.modifiers.new(DISPLACEMENT, "NODES").node_group = group
+        # Others may smooth the shape, or be bound to its faces. Only a rig is safe after it.
+        place = added = obj.modifiers.find(DISPLACEMENT)
+        while place and obj.modifiers[place - 1].type == "ARMATURE":
+            place -= 1
+        obj.modifiers.move(added, place)
     slots.count_relief_once(obj)
 
 
-def _in_shader(
-    genome: Genome, obj: bpy.types.Object, layout: Layout, options: DisplaceOptions
-) -> Job[list[str]]:
-    where = layout.where
-    target, moves_vertices = targets.ObjectRef.of(obj), options.method == DisplaceMethod.SHADER
-    levels, faces = targets.subdivided(obj, options.levels)
+def _in_shader(obj: bpy.types.Object, plan: _Plan) -> Job[list[str]]:
+    target, options, where = targets.ObjectRef.of(obj), plan.options, plan.layout.where
+    moves_vertices, mid_level = options.method == DisplaceMethod.SHADER, plan.mid_level
+    if moves_vertices and options.mid_level is None and obj.data.polygons:
+        # A shader knows no thickness, so on a thin wall the whole relief is raised.
+        thinness = np.repeat(shape_keys.thinness(obj), mesh_data.face_sizes(obj.data))
+        mid_level = min(
+            mid_level, 1 / max(float(np.percentile(thinness, 75)) * abs(plan.strength), 1e-9)
+        )
     relief = shaders.Relief(
-        ReliefMethod.BOTH if moves_vertices else ReliefMethod.BUMP,
-        options.strength_on(obj, where),
-        _survey(genome, obj, where, options)[0],
+        ReliefMethod.BOTH if moves_vertices else ReliefMethod.BUMP, plan.strength, mid_level
     )
-    is_live = options.live or where.projection.is_solid or where.projection == Projection.SLICE
-    projection = Projection.AUTO if where.is_auto else where.projection
-    applied = applying.ApplyOptions(
-        options.size, is_live, projection, relief, where.projection == Projection.SHUFFLED
-    )
-    remarks = yield from applying.apply(genome, [obj], applied)
+    if plan.source.original:
+        remarks = []
+        _add_to_edited(obj, plan.source.material(), relief)
+    else:
+        is_live = options.live or where.projection.is_solid or where.projection == Projection.SLICE
+        projection = Projection.AUTO if where.is_auto else where.projection
+        applied = applying.ApplyOptions(
+            options.size, is_live, projection, relief, where.projection == Projection.SHUFFLED
+        )
+        remarks = yield from applying.apply(plan.genome, [obj], applied)
     obj = target.find()
     modifier = _own_modifier(obj, _SUBDIVISION, "SUBSURF") if moves_vertices else None
     _clear(obj, keep=modifier, keep_shader=True)
@@ -271,53 +329,42 @@ def _in_shader(
     if modifier is None:
         modifier = obj.modifiers.new(_SUBDIVISION, "SUBSURF")
         modifier.subdivision_type = "SIMPLE"
-        modifier.levels = modifier.render_levels = levels
-    elif modifier.levels != levels:
-        modifier.levels = modifier.render_levels = levels
-    return [*remarks, f"{obj.name} has about {faces:,} faces"]
+        modifier.levels = modifier.render_levels = plan.levels
+    elif modifier.levels != plan.levels:
+        modifier.levels = modifier.render_levels = plan.levels
+    points = mesh_data.positions(obj.data)
+    if len(points) and welded(points).max() + 1 < len(points):  # Split vertices would tear apart.
+        obj.modifiers.new(_WELD, "WELD").merge_threshold = 1e-6
+        obj.modifiers.move(obj.modifiers.find(_WELD), obj.modifiers.find(_SUBDIVISION))
+    return remarks
 
 
-def _shape_key(
-    genome: Genome, obj: bpy.types.Object, where: Placement, options: DisplaceOptions
-) -> list[str]:
-    data, scale = obj.data, mesh_data.scale_of(obj)
-    positions, normals = (
-        mesh_data.positions(data),
-        mesh_data.floats(data.vertex_normals, "vector", 3),
+def _add_to_edited(
+    obj: bpy.types.Object, material: bpy.types.Material, relief: shaders.Relief
+) -> None:
+    """The artist's material stays as it is, and the object gets a copy that displaces."""
+    with blame(obj.name):
+        copy = shaders.with_displacement(material, relief)
+    slots.assign([obj], copy)
+
+
+def _shape_key(obj: bpy.types.Object, plan: _Plan) -> list[str]:
+    options = plan.options
+    points, is_fine = shape_keys.moved_points(
+        obj, plan.source, plan.layout.where, plan.strength, options.mid_level
     )
-    edges = mesh_data.ints(data.attributes[".edge_verts"].data, "value", 2)
-    some = edges[:: len(edges) // 10_000 + 1]
-    spacing = float(
-        np.linalg.norm((positions[some[:, 0]] - positions[some[:, 1]]) * scale, axis=1).mean()
-    )
-    height = project(genome, where.projection, spacing / where.width).height
-    vertices = mesh_data.corner_vertices(data)
-    vectors = worn.lay(
-        obj, data, None, genome, Request.repeating(where), *copies.poses(genome, [obj])
-    ).vectors
-    # A vertex on a seam takes the mean of its sides.
-    heights = evaluate([height], surface_inputs(vectors, normals[vertices]))[0]
-    heights = displacement.averaged(heights, vertices, len(positions))
-    moves = displacement.offsets(heights, positions, normals, edges, scale, options.mid_level)
-    moved = positions + moves * np.float32(options.strength_on(obj, where))
-
-    key = _own_shape_key(obj)
-    _clear(obj, keep=key)
-    if not data.shape_keys:
-        obj.shape_key_add(name="Basis", from_mix=False)
-    if key is None:
-        key = obj.shape_key_add(name=DISPLACEMENT, from_mix=False)
-        key.value = 1.0
-    key.points.foreach_set("co", moved.ravel())
-    key.vertex_group = options.vertex_group
-    data[DISPLACEMENT] = fingerprints.of_array(moved)
-    data.update()
-    return _unlink_relief(obj, ("Normal", "Displacement"))
+    _clear(obj, keep=shape_keys.own(obj))
+    shape_keys.store(obj, points, is_fine, options.vertex_group)
+    if is_fine:
+        return _unlink_relief(obj, ("Normal", "Displacement"))
+    return [f"{obj.name} is too coarse for all of the relief, so its material goes on shading that"]
 
 
 def _clear(obj: bpy.types.Object, keep: object = None, keep_shader: bool = False) -> None:
     """Take away Evoloom's earlier displacement, but keep whatever the artist edited."""
-    for modifier in [each for each in obj.modifiers if each.name in (DISPLACEMENT, _SUBDIVISION)]:
+    for modifier in [
+        each for each in obj.modifiers if each.name in (DISPLACEMENT, _SUBDIVISION, _WELD)
+    ]:
         if modifier != keep:
             group = getattr(modifier, "node_group", None)
             obj.modifiers.remove(modifier)
@@ -325,8 +372,8 @@ def _clear(obj: bpy.types.Object, keep: object = None, keep_shader: bool = False
     carriers.remove_modifier(obj, targets.RELIEF_PLACEMENT)
     if targets.owns_data(obj) and obj.data.users == 1:
         carriers.remove_stored(obj.data, targets.RELIEF_PLACEMENT)
-    own = _own_shape_key(obj)
-    for key in _shape_keys(obj):
+    own = shape_keys.own(obj)
+    for key in shape_keys.all_of(obj):
         if key != own:
             key.mute = True
         elif key != keep:

@@ -173,8 +173,7 @@ def export_obstacle(layout: Layout) -> str | None:
 
 def plan_relief(genome: Genome, obj: bpy.types.Object, request: Request) -> Layout:
     """A displacement has a carrier of its own, so that the next material leaves it as it is."""
-    with blame(obj.name):
-        poses, name = copies.poses(genome, [obj]), targets.RELIEF_PLACEMENT
-        return layouts.plan(
-            [obj], poses, None, genome, request, lambda _: name, obj.data.users == 1, as_worn=True
-        )
+    poses, name = copies.poses(genome, [obj]), targets.RELIEF_PLACEMENT
+    return layouts.plan(
+        [obj], poses, None, genome, request, lambda _: name, obj.data.users == 1, as_worn=True
+    )

@@ -11,8 +11,9 @@ from ...evo_core.geometry.model import SlotMaterial
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import KINDS, get_kind
 from ...evo_core.rendering.projection import BOX_BLEND
+from ...evo_core.support.errors import InputError
 from ...evo_core.surface.pbr import GLOW_STRENGTH
-from .. import compat, nodes, working_space
+from .. import compat, fingerprints, nodes, working_space
 from ..meshes import placement, targets
 from ..meshes.placement import Placement
 from ..nodes import Socket, Tree, pattern_groups, placement_nodes
@@ -39,11 +40,15 @@ class Relief(NamedTuple):
 
 
 def relief_for(obj: bpy.types.Object) -> Relief:
-    """None where a shape key has already put it in the mesh."""
+    """None where a shape key has already put it in a mesh that is fine enough to show it."""
     keys = getattr(obj.data, "shape_keys", None)
-    is_sculpted = keys and any(
-        key.name.startswith(targets.DISPLACEMENT) and key.value and not key.mute
-        for key in keys.key_blocks
+    is_sculpted = (
+        keys
+        and obj.data.get(targets.SCULPTED_PROPERTY, True)
+        and any(
+            key.name.startswith(targets.DISPLACEMENT) and key.value and not key.mute
+            for key in keys.key_blocks
+        )
     )
     return Relief(ReliefMethod.NONE if is_sculpted else ReliefMethod.NORMAL)
 
@@ -58,7 +63,7 @@ def title(genome: Genome) -> str:
 
 
 def from_images(
-    genome: Genome,
+    genome: Genome | None,
     textures: TextureSet,
     where: Placement,
     relief: Relief,
@@ -75,7 +80,7 @@ def from_images(
         if baked_to
         else _placed(tree, where)[0]
     )
-    if where.projection == Projection.SHUFFLED and not baked_to:
+    if genome and where.projection == Projection.SHUFFLED and not baked_to:
         maps = _shuffled_sockets(tree, textures, vector, genome)
     else:
         maps = _map_sockets(tree, textures, vector, is_box)
@@ -109,7 +114,7 @@ def from_group(genome: Genome, group: Tree, where: Placement, relief: Relief) ->
     tree = material.node_tree
     vector, normal = _placed(tree, where)
     pattern = nodes.group(tree, group, {"Vector": vector, "Facing": normal, "Relief": where.relief})
-    pattern.name, pattern.width = "Pattern", 220
+    pattern.name, pattern.width = fingerprints.PATTERN_NODE, 220
     for name in (*_SOCKETS.values(), "Emission Strength"):
         tree.links.new(pattern.outputs[name], shader.inputs[name])
     if relief.method == ReliefMethod.NORMAL:
@@ -145,10 +150,31 @@ def from_slot(slot: SlotMaterial) -> bpy.types.Material:
     return material
 
 
+def with_displacement(material: bpy.types.Material, relief: Relief) -> bpy.types.Material:
+    """A copy of an edited material of Evoloom's, whose height is displacement and nothing else."""
+    found = material.node_tree.nodes
+    name = next((each for each in ("height", fingerprints.PATTERN_NODE) if each in found), None)
+    if name is None or material.node_tree.get_output_node("ALL") is None:
+        raise InputError(f"{material.name} no longer has a height to displace by")
+    copy = material.copy()
+    tree = copy.node_tree
+    for link in [
+        each
+        for each in tree.links
+        if each.to_socket.name == "Normal" and each.to_node.type == "BSDF_PRINCIPLED"
+    ]:
+        tree.links.remove(link)
+    for node in [each for each in tree.nodes if each.type == "DISPLACEMENT"]:
+        tree.nodes.remove(node)
+    height = tree.nodes[name].outputs["Color" if name == "height" else "Height"]
+    _add_displacement(copy, tree.get_output_node("ALL"), height, Placement(), relief)
+    return copy
+
+
 def shows_relief(material: bpy.types.Material | None) -> bool:
-    if material is None or targets.GENOME_PROPERTY not in material:
+    if material is None or not targets.is_ours(material):
         return False
-    pattern = material.node_tree.nodes.get("Pattern")
+    pattern = material.node_tree.nodes.get(fingerprints.PATTERN_NODE)
     if pattern and "Relief" in pattern.inputs and not pattern.inputs["Relief"].default_value:
         return False
     return any(
@@ -156,9 +182,10 @@ def shows_relief(material: bpy.types.Material | None) -> bool:
     )
 
 
-def _start(genome: Genome, where: Placement) -> tuple[bpy.types.Material, Node, Node]:
+def _start(genome: Genome | None, where: Placement) -> tuple[bpy.types.Material, Node, Node]:
     material = compat.new_material("Evoloom")
-    placement.record(material, genome, where)
+    if genome:
+        placement.record(material, genome, where)
     shader = nodes.add(material.node_tree, "ShaderNodeBsdfPrincipled")
     return (
         material,

@@ -52,7 +52,7 @@ def name_and_seal(
         textures.rename(name)
     for material in made:
         material.name = name
-        if pattern := material.node_tree.nodes.get("Pattern"):
+        if pattern := material.node_tree.nodes.get(fingerprints.PATTERN_NODE):
             pattern.node_tree.name = name
             fingerprints.seal(pattern.node_tree)
         fingerprints.seal(material)

@@ -29,22 +29,10 @@ def poses(
 
     A loose copy is taken to stand somewhere else, so that it has marks of its own.
     """
-    bpy.context.view_layer.update()  # A script may just have moved them.
-    everything = bpy.context.scene.objects
-    is_surface = [each.type in targets.SURFACE_TYPES for each in everything]
-    boxes, matrices = (
-        mesh_data.floats(everything, name, size)[is_surface]
-        for name, size in (("bound_box", 24), ("matrix_world", 16))
-    )
-    places = {each.session_uid: at for at, each in enumerate(compress(everything, is_surface))}
-    boxes, matrices = boxes.reshape(-1, 8, 3), matrices.reshape(-1, 4, 4).astype(np.float64)
-    corners = boxes @ matrices[:, :3, :3] + matrices[:, 3:, :3]
+    chosen, boxes, matrices = _surroundings(objects)
     _, firsts, shapes, counts = np.unique(np.ptp(boxes, axis=1).round(4), True, True, True, axis=0)
-    shapes = shapes.ravel()
-
-    chosen = np.array([places.get(each.session_uid, -1) for each in objects])
-    is_piece = _are_pieces(corners.min(axis=1), corners.max(axis=1), chosen) & (chosen >= 0)
-    is_copy = counts[shapes[chosen]] > 1
+    shapes, is_piece = shapes.ravel(), _are_pieces(chosen, boxes, matrices)
+    is_copy = (counts[shapes[chosen]] > 1) & (chosen >= 0)
     own = np.array([each.matrix_world for each in objects])
     origins = own[:, :3, 3]
     # The copies of one shape are spread evenly over the tile, from the first of them on.
@@ -63,8 +51,29 @@ def poses(
     ]
 
 
-def _are_pieces(low: Doubles, high: Doubles, chosen: NDArray[Any]) -> Bools:
+def are_pieces(objects: Sequence[bpy.types.Object]) -> Bools:
+    return _are_pieces(*_surroundings(objects))
+
+
+def _surroundings(objects: Sequence[bpy.types.Object]) -> tuple[NDArray[Any], Floats, Doubles]:
+    """The bounds and transposed matrices of the scene's surfaces, and the objects' rows or -1."""
+    bpy.context.view_layer.update()  # A script may just have moved them.
+    everything = bpy.context.scene.objects
+    is_surface = np.array([each.type in targets.SURFACE_TYPES for each in everything], np.bool_)
+    boxes = mesh_data.floats(everything, "bound_box", 24)[is_surface].reshape(-1, 8, 3)
+    matrices = mesh_data.floats(everything, "matrix_world", 16)[is_surface].reshape(-1, 4, 4)
+    rows = {each.session_uid: at for at, each in enumerate(compress(everything, is_surface))}
+    return (
+        np.array([rows.get(each.session_uid, -1) for each in objects]),
+        boxes,
+        matrices.astype(np.float64),
+    )
+
+
+def _are_pieces(chosen: NDArray[Any], boxes: Floats, matrices: Doubles) -> Bools:
     """Whether each touches another object, and is flush with that on two opposite sides."""
+    corners = boxes @ matrices[:, :3, :3] + matrices[:, 3:, :3]
+    low, high = corners.min(axis=1), corners.max(axis=1)
     found, order = np.zeros(len(chosen), np.bool_), np.argsort(low[chosen, 0])
     for start in range(0, len(chosen), _CHUNK):
         rows = order[start : start + _CHUNK]
@@ -77,7 +86,7 @@ def _are_pieces(low: Doubles, high: Doubles, chosen: NDArray[Any]) -> Bools:
         row, column = np.nonzero(touches & (near != ours[:, None]))
         apart = np.maximum(*(np.abs(side[ours[row]] - side[near[column]]) for side in (low, high)))
         found[rows[row[(apart <= _FLUSH * sizes[row] + 0.1 * gaps[row]).any(axis=1)]]] = True
-    return found
+    return np.asarray(found & (chosen >= 0))
 
 
 class Family(NamedTuple):

@@ -106,7 +106,7 @@ def require_faces(obj: bpy.types.Object) -> None:
         raise InputError("this is not a mesh; convert it to one first")
     if obj.mode == "EDIT":
         raise InputError("leave Edit Mode first")
-    if not obj.data.polygons:
+    if not obj.data.polygons and not obj.modifiers:
         raise InputError("this mesh has no faces")
 
 

@@ -78,7 +78,7 @@ def stand_in(
 def evaluated(obj: bpy.types.Object) -> bpy.types.Mesh:
     mesh = evaluated_or_empty(obj)
     if mesh is None:
-        raise InputError("its modifiers leave no faces")
+        raise InputError("its modifiers leave no faces, or only instances; realize those first")
     return mesh
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import bpy
 
 from ...evo_core.support.errors import InputError
+from .. import compat
 
 DISPLACEMENT = "Evoloom Displacement"
 # The name of the UV maps, attributes and modifiers that carry a pattern's coordinates.
@@ -16,6 +17,11 @@ RELIEF_PLACEMENT, PREVIEW_PLACEMENT = f"{PLACEMENT} Relief", f"{PLACEMENT} Previ
 PLACEMENT_NODE = "Placement"
 GENOME_PROPERTY = "evoloom_genome"
 PROJECTION_PROPERTY = "evoloom_projection"
+# On a baked material: the material that it was baked from, unless its genome says it all.
+ORIGINAL_PROPERTY = "evoloom_original"
+# On a mesh: whether its displacing shape key shows all of the relief.
+SCULPTED_PROPERTY = "evoloom_is_sculpted"
+BAKED_PROPERTY = "evoloom_baked_to"
 CARRIER_PROPERTY = "evoloom_carrier"
 AUTO_PROPERTY = "evoloom_is_auto"
 _ENOUGH_FACES = 250_000
@@ -35,6 +41,14 @@ def can_take_material(obj: bpy.types.Object) -> bool:
 
 def owns_data(obj: bpy.types.Object) -> bool:
     return bool(obj.data.is_editable and not obj.data.override_library)
+
+
+def is_ours(material: bpy.types.Material | None) -> bool:
+    return material is not None and (GENOME_PROPERTY in material or ORIGINAL_PROPERTY in material)
+
+
+def is_baked(material: bpy.types.Material | None) -> bool:
+    return material is not None and BAKED_PROPERTY in material
 
 
 def carrier_of(material: bpy.types.Material | None) -> str | None:
@@ -125,25 +139,31 @@ def after_displacement(obj: bpy.types.Object) -> list[bpy.types.Modifier]:
     return list(obj.modifiers[place + 1 :]) if place >= 0 else []
 
 
-def subdivided(obj: bpy.types.Object, levels: int | None) -> tuple[int, int]:
-    """The levels, chosen if None, and about how many faces they make of a mesh."""
+def subdivided(obj: bpy.types.Object, levels: int | None, among: int = 1) -> tuple[int, int]:
+    """The levels, and about how many faces they make of the mesh as its modifiers render it.
+
+    Without levels, it takes its share of the faces that are enough for so many objects.
+    """
     # The first level makes a quad of each corner.
-    quads = len(obj.data.loops) / 4
-    later = after_displacement(obj)
+    quads = len(obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data.loops) / 4
     for modifier in obj.modifiers:
         if (
-            modifier not in later
+            modifier.name == DISPLACEMENT
+            and modifier.type == "NODES"
+            and modifier.node_group
             and modifier.show_viewport
-            and not modifier.name.startswith("Evoloom")
         ):
-            if modifier.type in ("SUBSURF", "MULTIRES"):
-                quads *= 4**modifier.levels
-            elif modifier.type == "MIRROR":
-                quads *= 2 ** sum(modifier.use_axis)
-            elif modifier.type in ("ARRAY", "SOLIDIFY"):
-                quads *= getattr(modifier, "count", 2)
+            quads /= 4 ** (compat.modifier_input(modifier, "Subdivision") or 0)
+        elif modifier.type in ("SUBSURF", "MULTIRES"):
+            shown = modifier.levels if modifier.show_viewport else 0
+            rendered = modifier.render_levels if modifier.show_render else 0
+            quads *= 4.0 ** (
+                -shown if modifier.name.startswith(DISPLACEMENT) else max(rendered - shown, 0)
+            )
     if levels is None:
-        levels = next((each for each in range(11) if quads * 4**each > _ENOUGH_FACES / 2), 11)
+        levels = next(
+            (each for each in range(11) if quads * 4**each > _ENOUGH_FACES / among / 2), 11
+        )
     return levels, round(quads * 4**levels)
 
 

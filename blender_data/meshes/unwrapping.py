@@ -1,97 +1,139 @@
-"""Find UVs that can hold a bake, or make some, without Edit Mode and without touching the mesh."""
+"""Find UVs that can hold a bake of the evaluated mesh, or make some."""
 
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import bpy
 import numpy as np
 
 from ...evo_core.catalog.presets import free_name
-from ...evo_core.catalog.projections import Projection
+from ...evo_core.geometry.wrapping.polygons import Polygons
+from ...evo_core.geometry.wrapping.unwrap import unwrap
 from ...evo_core.rendering import baking
 from ...evo_core.support.arrays import Floats
 from ...evo_core.support.errors import InputError
-from .. import nodes
-from . import mesh_data, stacks, targets
+from . import carriers, mesh_data, stacks, targets
+from .placement import Placement
 
 _NAME = "Evoloom"
-_MARGIN = 0.004
+# Between islands, in pixels: one for each to be filtered with, and one to spare.
+_GAP = 3
 
 
 class UvMap(NamedTuple):
     name: str
-    # For each corner, if the mesh does not have this map yet.
-    new: Floats | None = None
+    # If the map is new: for each corner of the object's own mesh; and of what the modifier of this
+    # name gives, where modifiers make faces.
+    stored: Floats | None = None
+    carried: Floats | None = None
+    after: str = ""
 
-    def add_to(self, mesh: bpy.types.Mesh) -> None:
+    @property
+    def is_new(self) -> bool:
+        return self.stored is not None or self.carried is not None
+
+    def add_to(self, obj: bpy.types.Object) -> None:
         """The mesh's own maps stay, and stay active."""
-        if self.new is not None and self.name not in mesh.uv_layers:
-            mesh.uv_layers.new(name=self.name, do_init=False).uv.foreach_set(
-                "vector", self.new.ravel()
+        if not self.is_new:
+            return
+        if self.stored is not None:
+            layers = obj.data.uv_layers
+            layer = layers.get(self.name) or layers.new(name=self.name, do_init=False)
+            layer.uv.foreach_set("vector", self.stored.ravel())
+            obj.data.update()
+        name = f"{self.name} UVs"
+        carriers.remove_modifier(obj, name)
+        if self.carried is not None:
+            vectors = np.pad(self.carried, ((0, 0), (0, 1)))
+            modifier = carriers.add_modifier(
+                obj, Placement(carrier=self.name), None, [vectors], False
             )
+            modifier.name = name
+            # It needs the faces of that modifier, and those that follow keep its UVs.
+            place = obj.modifiers.find(self.after) + 1
+            while obj.modifiers[place].name.startswith(targets.PLACEMENT):
+                place += 1
+            obj.modifiers.move(obj.modifiers.find(name), place)
 
 
 def for_baking(
-    obj: bpy.types.Object, projection: Projection, slot: int | None, one_tile: bool = False
+    obj: bpy.types.Object,
+    slot: int | None,
+    side: int,
+    may_overlap: bool = False,
+    without: Sequence[bpy.types.Modifier] = (),
+    is_read: Callable[[str], bool] = lambda name: True,
 ) -> UvMap:
-    data, own = obj.data, mesh_data.render_uv_map(obj)
-    mesh = mesh_data.arrays(obj, data)
-    in_slot = mesh_data.triangles(data, slot)
-    # A modifier may be what gives faces the slot.
-    mesh = replace(mesh, triangles=in_slot) if len(in_slot) else mesh
-    earlier = [layer.name for layer in data.uv_layers if layer.name.rstrip(" 0123456789") == _NAME]
-    for name in [own, *earlier] if own else earlier:
-        uvs = mesh_data.uvs(data, name)
-        # A pattern that goes by these very UVs is the same wherever they overlap.
-        is_sound = baking.can_hold_a_bake(mesh, uvs, projection == Projection.UV and name == own)
-        if is_sound and not (one_tile and uvs.max() > 1.001):
-            return UvMap(name)
-    if not targets.owns_data(obj):
-        raise InputError("it needs a new UV map, but its mesh is linked; make that local first")
-    if len(data.uv_layers) >= mesh_data.MAX_UV_MAPS:
-        raise InputError(f"it needs a new UV map, but has {mesh_data.MAX_UV_MAPS} already")
-    return UvMap(free_name(_NAME, data.attributes.__contains__), _unwrap(obj))
+    """With no slot, it must fit in one tile. `is_read` says whether a map must stay as it is."""
+    own = mesh_data.render_uv_map(obj)
+
+    def sound(candidate: UvMap | None = None) -> str | None:
+        with stacks.stand_in(obj, without) as copy:
+            if candidate:
+                candidate.add_to(copy)
+            evaluated = stacks.evaluated(copy)
+            mesh, names = mesh_data.arrays(obj, evaluated, slot=slot), evaluated.uv_layers.keys()
+            for name in [candidate.name] if candidate else [own, *filter(_is_ours, names)]:
+                if name and name in names:
+                    uvs = mesh_data.uvs(evaluated, name)
+                    # A pattern that goes by these very UVs is the same wherever they overlap.
+                    is_sound = baking.can_hold_a_bake(mesh, uvs, may_overlap and name == own)
+                    if is_sound and (slot is not None or uvs.max() < 1.001):
+                        return name
+        return None
+
+    if name := sound():
+        return UvMap(name)
+    name = free_name(
+        _NAME,
+        lambda name: (
+            (name in obj.data.attributes or f"{name} UVs" in obj.modifiers) and is_read(name)
+        ),
+    )
+    layers, shaping = obj.data.uv_layers, stacks.shaping(obj)
+    can_store = targets.owns_data(obj) and (name in layers or len(layers) < mesh_data.MAX_UV_MAPS)
+    # Under a modifier it is for the exporters that leave modifiers out.
+    uv_map = UvMap(
+        name, _unwrapped(obj, obj.data, side) if can_store and obj.data.polygons else None
+    )
+    if not shaping and uv_map.stored is None:
+        reason = (
+            f"it has {len(layers)} already"
+            if targets.owns_data(obj)
+            else "its mesh is linked; make that local first"
+        )
+        raise InputError(f"it needs a new UV map, but {reason}")
+    # The earlier the better: subdivision after it may differ between the viewport and the render.
+    makers = [
+        at
+        for at, each in enumerate(shaping)
+        if each.type not in stacks.INTERPOLATING | stacks.DEFORMING
+    ]
+    if not shaping or (not makers and uv_map.is_new and sound(uv_map)):
+        return uv_map
+    for last in sorted({*makers[-1:], len(shaping) - 1}):
+        later = list(obj.modifiers)[obj.modifiers.find(shaping[last].name) + 1 :]
+        with stacks.stand_in(
+            obj, [each for each in later if not each.name.startswith(targets.PLACEMENT)]
+        ) as copy:
+            uv_map = uv_map._replace(
+                carried=_unwrapped(obj, stacks.evaluated(copy), side), after=shaping[last].name
+            )
+        if last == len(shaping) - 1 or sound(uv_map):
+            break
+    return uv_map
 
 
-def _unwrap(obj: bpy.types.Object) -> Floats:
-    """Project each face along its main axis, and let Blender pack the islands."""
-    data, scale = obj.data, mesh_data.scale_of(obj)
-    facing = mesh_data.floats(data.polygon_normals, "vector", 3) / scale * (1.0, 1.01, 1.02)
-    axes = np.abs(facing).argmax(axis=1)
-    is_back = np.take_along_axis(facing, axes[:, np.newaxis], 1)[:, 0] < 0
-    sizes = mesh_data.ints(data.polygons, "loop_total")
-    axes, is_back = np.repeat(axes, sizes), np.repeat(is_back, sizes)
-    points = mesh_data.positions(data)[mesh_data.corner_vertices(data)] * scale
-    points = (points - points.min(axis=0)) / max(float(np.ptp(points, axis=0).max()), 1e-12)
-    u, v = (np.take_along_axis(points, (axes[:, np.newaxis] + k) % 3, 1)[:, 0] for k in (1, 2))
-    # The six directions start apart, so that their islands stay apart.
-    flat = np.column_stack([np.where(is_back, -1 - u, u), v + 2 * axes]).astype(np.float32)
+def _is_ours(name: str) -> bool:
+    return name.rstrip(" 0123456789") == _NAME
 
-    tree = nodes.new_modifier_group("Evoloom Unwrap")
-    try:
-        with stacks.stand_in(obj, without=obj.modifiers) as copy:
-            layer = copy.data.uv_layers.new(do_init=False)
-            layer.uv.foreach_set("vector", flat.ravel())
-            name = layer.name
-            loose = nodes.add(
-                tree, "GeometryNodeInputNamedAttribute", {"Name": name}, data_type="FLOAT_VECTOR"
-            )
-            packed = nodes.add(
-                tree, "GeometryNodeUVPackIslands", {"UV": loose.outputs[0], "Margin": _MARGIN}
-            )
-            stored = {
-                "Geometry": nodes.add(tree, "NodeGroupInput").outputs[0],
-                "Name": name,
-                "Value": packed.outputs[0],
-            }
-            store = nodes.add(
-                tree, "GeometryNodeStoreNamedAttribute", stored, data_type="FLOAT2", domain="CORNER"
-            )
-            nodes.add(tree, "NodeGroupOutput", {0: store.outputs[0]})
-            copy.modifiers.new("Unwrap", "NODES").node_group = tree
-            return mesh_data.uvs(stacks.evaluated(copy), name).clip(0, 1)
-    finally:
-        bpy.data.node_groups.remove(tree)
+
+def _unwrapped(obj: bpy.types.Object, mesh: bpy.types.Mesh, side: int) -> Floats:
+    points = mesh_data.positions(mesh) * mesh_data.scale_of(obj).astype(np.float64)
+    polygons = Polygons.of(
+        np.nan_to_num(points), mesh_data.corner_vertices(mesh), mesh_data.face_sizes(mesh)
+    )
+    return unwrap(polygons, mesh_data.triangles(mesh), _GAP / side)
 
 
 def is_possible(obj: bpy.types.Object) -> bool:

@@ -6,9 +6,6 @@ from typing import Any, TypeAlias
 import bpy
 from bpy.types import Node
 
-from ...evo_core.support.rgb import Palette
-from .. import working_space
-
 Tree: TypeAlias = bpy.types.NodeTree
 Socket: TypeAlias = bpy.types.NodeSocket
 
@@ -124,14 +121,3 @@ def arrange(tree: Tree) -> None:
         for node in column:
             node.location = (x, y)
             y -= height_of(node)
-
-
-def fill_ramp(ramp: bpy.types.ColorRamp, palette: Palette) -> None:
-    ramp.color_mode, ramp.interpolation = "RGB", "LINEAR"
-    while len(ramp.elements) > 1:
-        ramp.elements.remove(ramp.elements[-1])
-    ramp.elements[0].position = palette[0][0]
-    for stop in palette[1:]:
-        ramp.elements.new(stop[0])
-    for element, stop in zip(ramp.elements, palette, strict=True):
-        element.color = (*working_space.from_rec709(stop[1:]), 1.0)

@@ -8,6 +8,7 @@ import bpy
 from ...evo_core.field.schedule import Schedule, Step
 from ...evo_core.support.rgb import Palette
 from .. import nodes
+from . import ramps
 from .color_conversion import Converter
 
 # Building a tree takes far more than linear time, so the steps go into small groups.
@@ -15,6 +16,8 @@ _STEPS_PER_PART = 56
 # Cycles renders black past about 250 values alive at once; bump and the shader need some too.
 MAX_ALIVE = 150
 MAX_STEPS = 2500
+# On a Color Ramp node: the palette that it stands for, whatever the artist makes of it.
+PALETTE_PROPERTY = "evoloom_palette"
 
 # What feeds an input: a socket, or a number.
 Operand = Any
@@ -115,7 +118,9 @@ def _emit_ramp(
 ) -> None:
     position, table = (sources[each] for each in step.operands)
     node = nodes.add(converter.tree, "ShaderNodeValToRGB", {0: position})
-    nodes.fill_ramp(node.color_ramp, _palette(plan.graph.numbers, int(table)))
+    palette = _palette(plan.graph.numbers, int(table))
+    ramps.fill(node.color_ramp, palette)
+    node[PALETTE_PROPERTY] = [number for stop in palette for number in stop]
     channels = nodes.separate(converter.tree, converter.to_rec709(node.outputs["Color"]))
     sources.update(zip(step.results, channels, strict=True))
 

@@ -8,7 +8,7 @@ from ...evo_core.field.graph import Graph
 from ...evo_core.field.schedule import Schedule, schedule
 from ...evo_core.kinds.base import Genome
 from ...evo_core.kinds.registry import get_kind
-from ...evo_core.rendering.projection import NORMAL, VECTOR, project, shuffle
+from ...evo_core.rendering.projection import NORMAL, VECTOR, Edits, project, shuffle
 from ...evo_core.surface.pbr import GLOW_STRENGTH
 from .. import fingerprints, nodes
 from . import compiler
@@ -30,8 +30,8 @@ def surface_plan(genome: Genome, projection: Projection) -> Schedule:
     )
 
 
-def height_plan(genome: Genome, projection: Projection, pixel: float) -> Schedule:
-    return schedule([project(genome, projection, pixel, with_knobs=True).height])
+def height_plan(genome: Genome, projection: Projection, pixel: float, edits: Edits) -> Schedule:
+    return schedule([project(genome, projection, pixel, True, edits).height])
 
 
 def depends_on_normal(plan: Schedule) -> bool:

@@ -60,6 +60,7 @@ def active_of_kind(scene: bpy.types.Scene, kind: str) -> Genome:
 def replace_active(scene: bpy.types.Scene, genome: Genome) -> None:
     lineage = scene.evoloom.lineage
     lineages.rewrite(lineage, [lineage.grid.cells[lineage.grid.active]], lambda _: genome)
+    scene.evoloom.is_fresh = True
     show_active(scene)
 
 
@@ -120,4 +121,5 @@ def _edit(settings: SceneSettings, gene: str) -> None:
     if kind_controls.edits_whole_grid:
         # Old parents too, so that their children come out in the grid's colors.
         cells = [cell for grid in (lineage.grid, *lineage.parent_sets) for cell in grid.cells]
+    settings.is_fresh = True
     lineages.rewrite(lineage, cells, lambda genome: kind_controls.edit(settings, gene, genome))

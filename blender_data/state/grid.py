@@ -84,6 +84,7 @@ def select(scene: bpy.types.Scene, index: int, parent_set: int | None = None) ->
     for pick in grid.picks:
         if pick.name in grid.cells:
             grid.active = grid.cells.find(pick.name)
+    scene.evoloom.is_fresh = True
     editing.show_active(scene)
 
 
@@ -134,6 +135,7 @@ def load(scene: bpy.types.Scene, genomes: Sequence[Genome]) -> None:
     if len(contents) > MAX_POPULATION:
         raise InputError(f"with the pinned ones that makes over {MAX_POPULATION}; unpin some")
     _show(scene, contents, generation=0)
+    scene.evoloom.is_fresh = True
 
 
 def show_evolved(scene: bpy.types.Scene, genomes: Sequence[Genome], generations: int) -> None:

@@ -29,6 +29,7 @@ def _gene_changed(scene: bpy.types.Scene, gene: str) -> None:
         editing.sync(scene)
         grid.show_starters(scene, keep_picks=True)
     elif gene == "kind":
+        settings.is_fresh = True
         editing.show_active(scene)
     elif gene in ("substance", "live_preview", "turn"):
         editing.sync(scene)

@@ -78,3 +78,11 @@ class ReliefMethod(StrEnum):
     NORMAL = "NORMAL"
     BUMP = "BUMP"
     BOTH = "BOTH"
+
+
+class SourceChoice(StrEnum):
+    """Which pattern a bake or a displacement takes."""
+
+    AUTO = "AUTO"
+    WORN = "WORN"
+    CANDIDATE = "CANDIDATE"

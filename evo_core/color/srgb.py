@@ -13,6 +13,8 @@ LUMINANCE = (0.2126, 0.7152, 0.0722)
 
 def look_up(palette: Palette, position: Value) -> list[Value]:
     """Linear RGB, as a Color Ramp gives it."""
+    if position.graph.overrides:
+        palette = position.graph.overrides.get(palette, palette)
     table = position.graph.table([len(palette), *(number for stop in palette for number in stop)])
     return position.graph.results("ramp", position, table)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any
 
 from .operations import CODES, CONSTANT, FURTHER_RESULT, INPUT, OPERATIONS
 
@@ -22,6 +23,8 @@ class Graph:
         # The default of each input that is a knob. Only live nodes have any.
         self.knobs: dict[str, float] = {}
         self.with_knobs = with_knobs
+        # What an artist has put in the place of knobs' defaults and of palettes.
+        self.overrides: Mapping[Hashable, Any] = {}
         self._known: dict[tuple[int, ...] | float, int] = {}
 
     @property
@@ -51,6 +54,7 @@ class Graph:
 
     def knob(self, name: str, default: float) -> Term:
         """A number that becomes a further input where the graph is to be live nodes."""
+        default = float(self.overrides.get(name, default))
         if not self.with_knobs:
             return default
         self.knobs.setdefault(name, default)

@@ -9,13 +9,14 @@ from ..support.jit import kernel
 EMPTY = -1
 
 
-def rasterize(points: Floats, triangles: Ints, width: int, height: int) -> tuple[Ints, int]:
-    """Points are in pixels, with y down. Gives the owners, and how many were claimed twice.
+def rasterize(points: Floats, triangles: Ints, width: int, height: int) -> tuple[Ints, Ints]:
+    """Points are in pixels, with y down. The first triangle keeps a pixel.
 
-    The first triangle keeps a pixel.
+    Gives the owners, and for each triangle how many of its pixels were taken already.
     """
     owners = np.full((height, width), EMPTY, np.int32)
-    overlaps = _fill(points, triangles, owners, np.empty((0, 0), np.float32), False)
+    overlaps = np.zeros(len(triangles), np.int32)
+    _fill(points, triangles, owners, np.empty((0, 0), np.float32), False, overlaps)
     return owners, overlaps
 
 
@@ -35,14 +36,15 @@ def nearest(
     """Points have a third number, toward the viewer. Gives the owners, and that number for each."""
     owners = np.full((height, width), EMPTY, np.int32)
     depths = np.full((height, width), -np.inf, np.float32)
-    _fill(points, triangles, owners, depths, fronts_only)
+    _fill(points, triangles, owners, depths, fronts_only, np.empty(0, np.int32))
     return owners, depths
 
 
 @kernel
-def _fill(points: Floats, triangles: Ints, owners: Ints, depths: Floats, fronts_only: bool) -> int:
+def _fill(
+    points: Floats, triangles: Ints, owners: Ints, depths: Floats, fronts_only: bool, overlaps: Ints
+) -> None:
     height, width = owners.shape
-    overlaps = 0
     for sweep in range(1 if depths.size else 2):
         for index in range(len(triangles)):
             a, b, c = triangles[index, 0], triangles[index, 1], triangles[index, 2]
@@ -89,8 +91,7 @@ def _fill(points: Floats, triangles: Ints, owners: Ints, depths: Floats, fronts_
                     elif owners[row, column] == EMPTY:
                         owners[row, column] = index
                     elif least > 1e-4:
-                        overlaps += 1
-    return overlaps
+                        overlaps[index] += 1
 
 
 @kernel

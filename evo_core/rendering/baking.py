@@ -18,7 +18,7 @@ from ..support.arrays import Floats, Ints
 from ..support.errors import InputError
 from ..support.jit import kernel
 from ..surface import pbr
-from .projection import project, surface_inputs
+from .projection import UNEDITED, Edits, project, surface_inputs
 
 FIRST_TILE = 1001
 MAX_TILES = 100
@@ -29,6 +29,8 @@ _OFFSETS = np.array(
 SAMPLES = len(_OFFSETS)
 _PIXELS_PER_TASK = 8192
 _CHECK_SIZE = 512
+# Of a tile. UVs that use less, as a palette's do, would give a blur.
+_LEAST_COVER = 0.002
 _ROUNDING = 1e-4
 
 
@@ -39,6 +41,12 @@ class Unwrapped:
     mesh: Mesh
     uvs: Floats
     tangents: Floats
+
+    def tiles(self) -> dict[int, Ints]:
+        tiles = tiles_of(self.uvs, self.mesh.triangles)
+        if tiles is None:
+            raise InputError("its modifiers move the UVs out of the UDIM tiles, or drop them")
+        return tiles
 
 
 def tiles_of(uvs: Floats, triangles: Ints) -> dict[int, Ints] | None:
@@ -74,10 +82,12 @@ def can_hold_a_bake(mesh: Mesh, uvs: Floats, may_overlap: bool) -> bool:
     tiles, areas = tiles_of(uvs, mesh.triangles), mesh.areas()
     if tiles is None or areas[mesh.areas(uvs) < 1e-14].sum() > 0.01 * areas.sum():
         return False
+    if mesh.areas(uvs).sum() < _LEAST_COVER:
+        return False
     for tile, triangles in () if may_overlap else tiles.items():
         points = _in_pixels(uvs, tile, _CHECK_SIZE, _CHECK_SIZE)
         owners, overlaps = rasterize(points, triangles, _CHECK_SIZE, _CHECK_SIZE)
-        if overlaps > 0.002 * (owners != EMPTY).sum():
+        if overlaps.sum() > 0.002 * (owners != EMPTY).sum():
             return False
     return True
 
@@ -90,16 +100,14 @@ class Baker:
         surface: Unwrapped,
         size: tuple[int, int],
         relief: float,
+        edits: Edits = UNEDITED,
     ) -> None:
         """`relief` is what a height of 1 stands for, in scene units."""
         mesh = surface.mesh
-        tiles = tiles_of(surface.uvs, mesh.triangles)
-        if tiles is None:
-            raise InputError("its modifiers move the UVs out of the UDIM tiles, or drop them")
-        self.tiles, self.surface, self.size, self.relief = tiles, surface, size, relief
+        self.tiles, self.surface, self.size, self.relief = surface.tiles(), surface, size, relief
         pixels = float(mesh.areas(surface.uvs).sum()) * size[0] * size[1]
         pixel = math.sqrt(float(mesh.areas(mesh.vectors).sum()) / max(pixels, 1.0))
-        outputs = pbr.plane_outputs(project(genome, projection, pixel))
+        outputs = pbr.plane_outputs(project(genome, projection, pixel, edits=edits))
         self.tape = compile_tape(outputs)
         # A triplanar blend has a slope of its own; a solid's change of plane must have none.
         self.bending = float(projection == Projection.BOX)
@@ -163,7 +171,7 @@ class Baker:
 
         yield from map_in_steps(fill, range(0, len(covered), _PIXELS_PER_TASK), threads)
         shaped = planes.reshape(-1, len(rows), width)
-        return pbr.named_maps(shaped, np.moveaxis(shaped[-3:], 0, -1), self.glow_color)
+        return pbr.named_maps(shaped, np.moveaxis(shaped[-3:], 0, -1), self.glow_color, threads)
 
 
 def warm_up(genome: Genome) -> None:

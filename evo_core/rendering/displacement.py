@@ -1,15 +1,21 @@
 """Move a mesh's vertices by a pattern's height."""
 
 import math
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..catalog.projections import Projection
 from ..field.evaluator import evaluate
 from ..geometry.mesh import Mesh, welded
 from ..kinds.base import Genome
-from ..support.arrays import Floats, Ints
-from .projection import project, surface_inputs
+from ..support.arrays import Bools, Floats, Ints
+from ..support.chance import r2_points
+from .projection import Edits, project, surface_inputs
+
+# In tiles: about the finest relief that the eye would miss.
+_FINE_STEP = 1 / 400
 
 
 def vertex_spacing(area: float, faces: int) -> float:
@@ -17,13 +23,29 @@ def vertex_spacing(area: float, faces: int) -> float:
     return math.sqrt(area / max(faces, 1))
 
 
-def mean_height(genome: Genome, projection: Projection, mesh: Mesh) -> float:
+def mean_height(genome: Genome, projection: Projection, mesh: Mesh, edits: Edits) -> float:
     """The mid-level at which the surface neither swells nor shrinks."""
     inputs = surface_inputs(*mesh.scattered(8192))
-    return float(evaluate([project(genome, projection).height], inputs).mean())
+    return float(evaluate([project(genome, projection, edits=edits).height], inputs).mean())
 
 
-def averaged(values: Floats, groups: Ints, count: int) -> Floats:
+def resolves(genome: Genome, projection: Projection, edits: Edits, spacing: float) -> bool:
+    """Whether vertices this far apart, in tiles, keep most of the pattern's slopes."""
+    height, (x, y) = project(genome, projection, edits=edits).height, r2_points(range(2048))
+    points, normals = (
+        np.column_stack([x, y, y]),
+        np.tile(np.array([0, -1, 0], np.float32), (len(x), 1)),
+    )
+    start, fine, coarse = (
+        evaluate([height], surface_inputs(np.asarray(points + step, np.float32), normals))[0]
+        for step in (0, _FINE_STEP, spacing)
+    )
+    return bool(
+        np.abs(coarse - start).mean() / spacing >= 0.6 * np.abs(fine - start).mean() / _FINE_STEP
+    )
+
+
+def averaged(values: NDArray[Any], groups: Ints, count: int) -> Floats:
     sums = np.bincount(groups, values, count) / np.maximum(np.bincount(groups, minlength=count), 1)
     return np.asarray(sums, np.float32)
 
@@ -35,8 +57,11 @@ def offsets(
     edges: Ints,
     scale: Floats,
     mid_level: float | None,
+    strength: float,
+    thinness: Floats,
+    is_free: Bools,
 ) -> Floats:
-    """Each vertex's move in the object's space, for a strength of one scene unit.
+    """Each vertex's move in the object's space. It sinks by at most 1 over its thinness.
 
     Vertices that were split along a seam or a sharp edge move as one, so nothing tears.
     """
@@ -48,7 +73,13 @@ def offsets(
     smooth = (sums / (1 + np.bincount(a, minlength=count) + np.bincount(b, minlength=count)))[
         groups
     ]
-    smooth -= smooth.mean() if mid_level is None else mid_level
+    mid_level = float(smooth.mean()) if mid_level is None else mid_level
+    smooth = (smooth - mid_level) * strength * (averaged(~is_free, groups, count) == 0)[groups]
+    # Hollows are made shallower, all in proportion, until the deepest possible one fits.
+    deepest = max(strength * mid_level, strength * (mid_level - 1))
+    smooth = np.maximum(
+        smooth, smooth / np.maximum(deepest * averaged(thinness, groups, count)[groups], 1)
+    )
     if count < len(groups):
         normals = np.column_stack([averaged(axis, groups, count)[groups] for axis in normals.T])
     direction = normals / scale

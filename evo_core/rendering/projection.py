@@ -1,8 +1,8 @@
 """How a pattern meets a model. It is part of the graph, so nodes, displacement and bakes agree."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from operator import mul
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..catalog.projections import Projection, Traits
 from ..field.graph import Graph, Value
@@ -17,17 +17,39 @@ BOX_BLEND = 0.25
 VECTOR, NORMAL = ("x", "y", "z"), ("normal_x", "normal_y", "normal_z")
 
 
+class Edits(NamedTuple):
+    """What an artist has set on a live material's node."""
+
+    scale: float = 1.0
+    offset: tuple[float, ...] = (0.0, 0.0, 0.0)
+    # Pairs: a knob's name and its value, or a palette and the one in its place.
+    overrides: tuple[tuple[Hashable, Any], ...] = ()
+
+
+UNEDITED = Edits()
+
+
 def surface_inputs(vectors: Floats, normals: Floats) -> dict[str, Floats]:
     """Both have a row for each point."""
     return dict(zip((*VECTOR, *NORMAL), (*vectors.T, *normals.T), strict=True))
 
 
 def project(
-    genome: Genome, projection: Projection, pixel: float = 0.0, with_knobs: bool = False
+    genome: Genome,
+    projection: Projection,
+    pixel: float = 0.0,
+    with_knobs: bool = False,
+    edits: Edits = UNEDITED,
 ) -> Channels:
     projection = Projection(projection)
     kind, graph = get_kind(genome.kind), Graph((*VECTOR, *NORMAL), with_knobs)
     (x, y, z), normal = map(graph.input, VECTOR), [graph.input(name) for name in NORMAL]
+    graph.overrides = dict(edits.overrides)
+    if (edits.scale, edits.offset) != UNEDITED[:2]:
+        x, y, z = (
+            axis * edits.scale + shift for axis, shift in zip((x, y, z), edits.offset, strict=True)
+        )
+        pixel *= abs(edits.scale)
     if projection == Projection.SHUFFLED:
         first, second, share, shade = shuffle(x, y, kind.traits(genome))
         tiles = [kind.flat(genome, u, v, pixel) for u, v in (first, second)]

@@ -6,7 +6,8 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from ..color.srgb import to_display
-from ..field.graph import Value
+from ..field.evaluator import evaluate
+from ..field.graph import Graph, Value
 from ..field.sampling import Frame, sample_planes
 from ..jobs import Job, stage
 from ..support.arrays import Floats
@@ -113,7 +114,7 @@ def _strip(
         heights = np.concatenate([heights[:, -1:], heights, heights[:, :1]], axis=1)
     across = (heights[1:-1, 2:] - heights[1:-1, :-2]) * 0.5
     up = (heights[:-2, 1:-1] - heights[2:, 1:-1]) * 0.5
-    return _maps(sheet, planes[:, 1:-1, side : frame.width + side], across, up)
+    return _maps(sheet, planes[:, 1:-1, side : frame.width + side], across, up, threads)
 
 
 def quick_maps(sheet: Sheet, threads: int | None) -> Job[Maps]:
@@ -143,6 +144,7 @@ def quick_maps(sheet: Sheet, threads: int | None) -> Job[Maps]:
         planes,
         (columns[:, 1:] - columns[:, :-1]) * 0.5,
         (rows[HEIGHT_PLANE, :-1] - rows[HEIGHT_PLANE, 1:]) * 0.5,
+        threads,
     )
 
 
@@ -152,20 +154,22 @@ def _outputs(sheet: Sheet) -> list[Value]:
 
 
 def plane_outputs(channels: Channels) -> list[Value]:
-    return [*map(to_display, channels.color), *channels[1:]]
+    """Colors are linear, so that samples add up as light does."""
+    return [*(each.clamp() for each in channels.color), *channels[1:]]
 
 
-def _maps(sheet: Sheet, planes: Floats, across: Floats, up: Floats) -> Maps:
+def _maps(sheet: Sheet, planes: Floats, across: Floats, up: Floats, threads: int | None) -> Maps:
     """`across` and `up` are how much the height grows from one pixel to the next."""
     dx, dy = sheet.frame.pixel
     normal = normal_map(across * (sheet.relief / dx), up * (sheet.relief / -dy))
-    return named_maps(planes, normal, sheet.glow_color)
+    return named_maps(planes, normal, sheet.glow_color, threads)
 
 
-def named_maps(planes: Floats, normal: Floats, glow_color: Floats) -> Maps:
+def named_maps(planes: Floats, normal: Floats, glow_color: Floats, threads: int | None) -> Maps:
     """The planes are in the order of `plane_outputs`."""
+    shown = evaluate([to_display(Graph(["x"]).input("x"))], {"x": planes[:3].ravel()}, threads)
     return {
-        "basecolor": np.moveaxis(planes[:3], 0, -1),
+        "basecolor": np.moveaxis(shown.reshape(planes[:3].shape), 0, -1),
         "roughness": planes[3],
         "metallic": planes[4],
         "normal": normal,

@@ -146,6 +146,8 @@ class SceneSettings(PropertyGroup):
     # What those stops stood for, in Rec.709; and the working space that the controls were set in.
     seen_palette: StringProperty()
     seen_space: StringProperty()
+    # Whether a candidate was picked, loaded or edited after the last Apply or Bake.
+    is_fresh: BoolProperty(default=True)
 
     @property
     def shown_turn(self) -> int:

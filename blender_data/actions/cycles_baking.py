@@ -1,0 +1,184 @@
+"""Bake any material with Cycles, for trees that the evaluator cannot follow."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...evo_core.color.srgb import encode_srgb
+from ...evo_core.jobs import Job
+from ...evo_core.rendering.baking import FIRST_TILE
+from ...evo_core.support.arrays import Floats
+from ...evo_core.support.errors import InputError
+from ...evo_core.surface import pbr
+from .. import compat, nodes, working_space
+from ..materials.sources import Source
+from ..meshes import mesh_data, stacks
+from ..meshes.targets import ObjectRef
+from ..meshes.unwrapping import UvMap
+from ..nodes import channels
+
+_SAMPLES = 4
+_TARGET_UVS = "Evoloom Target"
+
+
+class CyclesBaker:
+    """It gives maps as `Baker` does. Each pass is one step, which Blender cannot interrupt."""
+
+    def __init__(
+        self,
+        obj: bpy.types.Object,
+        source: Source,
+        uv_map: UvMap,
+        tiles: Mapping[int, Any],
+        size: tuple[int, int],
+    ) -> None:
+        if "cycles" not in bpy.context.preferences.addons:
+            raise InputError("this material is baked by Cycles; enable that in Preferences")
+        self.target, self.slot = ObjectRef.of(obj), obj.active_material_index
+        self.source, self.uv_map, self.tiles, self.size = source, uv_map, tiles, size
+
+    def strips(self, tile: int, padding: int, threads: int | None) -> Iterator[Job[pbr.Maps]]:
+        return pbr.prepared_strips(self._maps(tile, padding), _rows_of, self.size)
+
+    def _maps(self, tile: int, padding: int) -> Job[pbr.Maps]:
+        passes: list[Floats] = []
+        for rewire in (
+            channels.emit_color,
+            channels.emit_finish,
+            channels.emit_glow,
+            channels.emit_shape,
+            None,
+        ):
+            yield len(passes) / 5
+            passes.append(self._pass(rewire, tile, padding))
+        color, finish, glow, shape, normal = passes
+        to_rec709 = np.linalg.inv(working_space.matrix_from_rec709())
+        return {
+            "basecolor": encode_srgb((color @ to_rec709).clip(0, 1)),
+            "roughness": finish[..., 0].clip(0, 1),
+            "metallic": finish[..., 1].clip(0, 1),
+            "normal": normal,
+            "height": shape[..., 0].clip(0, 1),
+            "ao": shape[..., 1].clip(0, 1),
+            "emission": encode_srgb((glow @ to_rec709 / pbr.GLOW_STRENGTH).clip(0, 1)),
+        }
+
+    def _pass(
+        self,
+        rewire: Callable[[bpy.types.Material, list[bpy.types.ID]], Any] | None,
+        tile: int,
+        padding: int,
+    ) -> Floats:
+        """Without rewiring, it bakes the normals. Nothing of it stays in the file."""
+        scene, material = bpy.data.scenes.new("Evoloom Bake"), self.source.material().copy()
+        image = bpy.data.images.new(
+            "Evoloom Bake", *self.size, alpha=True, float_buffer=True, is_data=True
+        )
+        unused, other = (
+            bpy.data.images.new("Evoloom Unused", 1, 1),
+            compat.new_material("Evoloom Unused"),
+        )
+        made = [scene, material, image, unused, other]
+        try:
+            image.generated_color = (0, 0, 0, 0)
+            if rewire and (even := rewire(material, made)) is not None:
+                return np.full((*self.size[::-1], 3), even, np.float32)
+            for each, target in ((material, image), (other, unused)):
+                tree = each.node_tree
+                for node in tree.nodes:
+                    node.select = False
+                tree.nodes.active = nodes.add(tree, "ShaderNodeTexImage", image=target, select=True)
+            scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = (
+                "CYCLES",
+                _SAMPLES,
+                False,
+            )
+            with stacks.stand_in(self.target.find()) as copy:
+                self._bake(
+                    self._still_copy(copy, material, other, tile, made),
+                    scene,
+                    "EMIT" if rewire else "NORMAL",
+                    padding,
+                )
+            pixels = np.empty((*self.size[::-1], 4), np.float32)
+            image.pixels.foreach_get(pixels.ravel())
+        finally:
+            bpy.data.batch_remove(made)
+        values, is_baked = np.nan_to_num(pixels[::-1, :, :3]), pixels[::-1, :, 3] > 0
+        if is_baked.any():  # Between the islands, so that distant mipmaps keep the color.
+            values[~is_baked] = values[is_baked].mean(axis=0)
+        return values
+
+    def _still_copy(
+        self,
+        copy: bpy.types.Object,
+        material: bpy.types.Material,
+        other: bpy.types.Material,
+        tile: int,
+        made: list[bpy.types.ID],
+    ) -> bpy.types.Object:
+        """The stand-in with its modifiers applied, and with this tile's UVs in the unit square."""
+        self.uv_map.add_to(copy)
+        graph = bpy.context.evaluated_depsgraph_get()
+        mesh = bpy.data.meshes.new_from_object(
+            copy.evaluated_get(graph), preserve_all_data_layers=True, depsgraph=graph
+        )
+        made.append(mesh)
+        # Generated coordinates go by the bounds of the mesh before its modifiers.
+        mesh.use_auto_texspace = False
+        mesh.texspace_location, mesh.texspace_size = (
+            copy.data.texspace_location,
+            copy.data.texspace_size,
+        )
+        row, column = divmod(tile - FIRST_TILE, 10)
+        uvs = mesh_data.uvs(mesh, self.uv_map.name) - np.array([column, row], np.float32)
+        layer = (
+            mesh.uv_layers[self.uv_map.name]
+            if tile == FIRST_TILE
+            else mesh.uv_layers.new(name=_TARGET_UVS)
+        )
+        if layer is None:
+            raise InputError("baking its UDIM tiles with Cycles needs room for one more UV map")
+        layer.uv.foreach_set("vector", uvs.ravel())
+        mesh.uv_layers.active = layer
+        while len(mesh.materials) <= self.slot:
+            mesh.materials.append(None)
+        for index in range(len(mesh.materials)):
+            mesh.materials[index] = material if index == self.slot else other
+        still = bpy.data.objects.new(copy.name, mesh)
+        made.append(still)
+        still.matrix_world, still.color, still.pass_index = (
+            copy.matrix_world,
+            copy.color,
+            copy.pass_index,
+        )
+        for name, value in copy.items():
+            still[name] = value
+        return still
+
+    def _bake(self, obj: bpy.types.Object, scene: bpy.types.Scene, sort: str, padding: int) -> None:
+        scene.collection.objects.link(obj)
+        layer = scene.view_layers[0]
+        layer.update()
+        obj.select_set(True, view_layer=layer)
+        layer.objects.active = obj
+        chosen = {
+            "active_object": obj,
+            "object": obj,
+            "selected_objects": [obj],
+            "selected_editable_objects": [obj],
+        }
+        try:
+            with bpy.context.temp_override(scene=scene, view_layer=layer, **chosen):
+                bpy.ops.object.bake(
+                    type=sort, margin=padding, margin_type="EXTEND", use_clear=False
+                )
+        except RuntimeError as error:
+            raise InputError(f"Cycles could not bake it: {' '.join(str(error).split())}") from None
+
+
+def _rows_of(maps: pbr.Maps, rows: range) -> Job[pbr.Maps]:
+    yield 1.0
+    return {name: each[rows.start : rows.stop] for name, each in maps.items()}

@@ -1,0 +1,126 @@
+"""Rewire a copy of any material so that it emits some of its channels, for Cycles to bake.
+
+Each function gives the value instead, if that is the same everywhere. Copies go in `made`.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import bpy
+
+from .. import fingerprints, nodes
+
+_METALS = {"BSDF_GLOSSY", "BSDF_ANISOTROPIC", "BSDF_METALLIC"}
+# Takes a tree and one of its shaders, and gives what that should emit instead.
+_Channel = Callable[[nodes.Tree, bpy.types.Node], Any]
+
+
+def _input(node: bpy.types.Node, names: Sequence[str], default: Any) -> Any:
+    """The socket that feeds the first of these inputs that the node has, or else its value."""
+    for name in names:
+        if (socket := node.inputs.get(name)) is not None:
+            value = socket.default_value
+            return (
+                socket.links[0].from_socket
+                if socket.links
+                else value
+                if isinstance(value, float)
+                else value[:3]
+            )
+    return default
+
+
+def _emit(tree: nodes.Tree, value: Any) -> nodes.Socket:
+    color = value if isinstance(value, bpy.types.NodeSocket) else (*value, 1.0)
+    return nodes.add(tree, "ShaderNodeEmission", {"Color": color}).outputs[0]
+
+
+def _replace_shaders(tree: nodes.Tree, channel: _Channel, made: list[bpy.types.ID]) -> list[Any]:
+    """Each emits one of its inputs instead, so that Mix Shader nodes blend those. Lists them."""
+    emitted = []
+    for node in list(tree.nodes):
+        outputs = [each for each in node.outputs if each.type == "SHADER" and each.is_linked]
+        if outputs and node.type == "GROUP" and node.node_tree:
+            node.node_tree = node.node_tree.copy()
+            made.append(node.node_tree)
+            emitted += _replace_shaders(node.node_tree, channel, made)
+        elif (
+            outputs
+            and node.type != "GROUP_INPUT"
+            and not any(each.type == "SHADER" for each in node.inputs)
+        ):
+            emitted.append(channel(tree, node))
+            emission = _emit(tree, emitted[-1])
+            for target in [link.to_socket for link in outputs[0].links]:
+                tree.links.new(emission, target)
+    return emitted
+
+
+def _rewired(material: bpy.types.Material, made: list[bpy.types.ID], channel: _Channel) -> Any:
+    emitted = _replace_shaders(material.node_tree, channel, made) or [(0.0, 0.0, 0.0)]
+    return (
+        emitted[0]
+        if all(isinstance(each, tuple) and each == emitted[0] for each in emitted)
+        else None
+    )
+
+
+def emit_color(material: bpy.types.Material, made: list[bpy.types.ID]) -> Any:
+    def channel(tree: nodes.Tree, node: bpy.types.Node) -> Any:
+        return (
+            (0.0, 0.0, 0.0)
+            if node.type == "EMISSION"
+            else _input(node, ("Base Color", "Color"), (0.0, 0.0, 0.0))
+        )
+
+    return _rewired(material, made, channel)
+
+
+def emit_finish(material: bpy.types.Material, made: list[bpy.types.ID]) -> Any:
+    def channel(tree: nodes.Tree, node: bpy.types.Node) -> Any:
+        # A Diffuse shader's Roughness means something else.
+        roughness = 1.0 if node.type == "BSDF_DIFFUSE" else _input(node, ("Roughness",), 1.0)
+        return _combined(tree, roughness, _input(node, ("Metallic",), float(node.type in _METALS)))
+
+    return _rewired(material, made, channel)
+
+
+def emit_glow(material: bpy.types.Material, made: list[bpy.types.ID]) -> Any:
+    def channel(tree: nodes.Tree, node: bpy.types.Node) -> Any:
+        prefix = "" if node.type == "EMISSION" else "Emission "
+        color, strength = (
+            _input(node, (f"{prefix}Color",), (0.0,) * 3),
+            _input(node, (f"{prefix}Strength",), 0.0),
+        )
+        if strength == 0.0 or color == (0.0,) * 3:
+            return (0.0, 0.0, 0.0)
+        return nodes.vector_math(tree, "MULTIPLY", color, nodes.combine(tree, [strength] * 3))
+
+    return _rewired(material, made, channel)
+
+
+def emit_shape(material: bpy.types.Material, made: list[bpy.types.ID]) -> Any:
+    """Height and occlusion are no shader's inputs, so it looks where they usually are."""
+    tree, height, occlusion = material.node_tree, 0.5, 1.0
+    for node in tree.nodes:
+        if node.type in ("BUMP", "DISPLACEMENT") and node.inputs["Height"].is_linked:
+            height = _input(node, ("Height",), height)
+        elif node.type == "GROUP":
+            occlusion = node.outputs.get("Ambient Occlusion") or _input(
+                node, ("Occlusion",), occlusion
+            )
+            height = (
+                node.outputs.get("Height", height)
+                if node.name == fingerprints.PATTERN_NODE
+                else height
+            )
+    value, output = _combined(tree, height, occlusion), tree.get_output_node("CYCLES")
+    if isinstance(value, tuple) or output is None:
+        return value if isinstance(value, tuple) else (0.5, 1.0, 0.0)
+    tree.links.new(_emit(tree, value), output.inputs["Surface"])
+    return None
+
+
+def _combined(tree: nodes.Tree, first: Any, second: Any) -> Any:
+    is_even = isinstance(first, float) and isinstance(second, float)
+    return (first, second, 0.0) if is_even else nodes.combine(tree, [first, second, 0.0])
