@@ -4,6 +4,7 @@ import bpy
 
 from ..evo_core.support import cache
 from . import preferences, wheels
+from .materials import images
 from .state import first_run, icons, properties, updates
 from .state.properties.control import set_listener
 
@@ -22,6 +23,7 @@ def register() -> None:
     preferences.register()
     properties.register()
     icons.register()
+    bpy.app.handlers.load_post.append(images.expose_all_tiles)
     set_listener(_control_changed)
 
 
@@ -29,6 +31,7 @@ def unregister() -> None:
     set_listener(None)
     first_run.stop()
     updates.unregister()
+    bpy.app.handlers.load_post.remove(images.expose_all_tiles)
     icons.unregister()
     properties.unregister()
     preferences.unregister()

@@ -16,6 +16,7 @@ from ...evo_core.catalog.projections import Projection
 from ...evo_core.formats import genome_file
 from ...evo_core.jobs import Job, stage
 from ...evo_core.kinds.base import Genome
+from ...evo_core.kinds.registry import get_kind
 from ...evo_core.rendering.baking import Baker, Unwrapped
 from ...evo_core.support.arrays import Floats
 from ...evo_core.support.errors import InputError
@@ -43,6 +44,9 @@ from ..meshes.unwrapping import UvMap
 from . import bake_names, placing
 from .cycles_baking import CyclesBaker
 from .selections import each_usable
+
+# In tiles; and in pixels, beyond which 16 bits of color would take too much memory.
+_COARSE_PIXEL, _MAX_DEEP_SIDE = 1 / 200, 2048
 
 
 @dataclass(frozen=True)
@@ -166,7 +170,19 @@ class Bake:
         return where._replace(carrier=carrier, relief=relief), vectors
 
     def files_in(self, folder: Path, name: str) -> MapFiles:
-        return MapFiles(self.options.output, self.map_names, folder, name, list(self.baker.tiles))
+        files = MapFiles(self.options.output, self.map_names, folder, name, list(self.baker.tiles))
+        # Cycles blends 8-bit pixels before it decodes them, which dims the thinnest joints.
+        genome, is_small = self.source.genome, max(files.output.size) <= _MAX_DEEP_SIDE
+        is_coarse = isinstance(self.baker, Baker) and self.baker.pixel > _COARSE_PIXEL
+        if (
+            genome
+            and is_coarse
+            and is_small
+            and not self.options.folder
+            and get_kind(genome.kind).traits(genome).has_courses
+        ):
+            files.deep = (*files.deep, "basecolor")
+        return files
 
     def write(self, files: MapFiles, transaction: Transaction) -> Job[None]:
         options = self.options

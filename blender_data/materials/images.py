@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import bpy
+from bpy.app.handlers import persistent
 
 from .. import fingerprints
 
@@ -84,6 +85,8 @@ def load(
     if pack:
         # Unpacking takes any file of the same name for this image, so its pixels are in its name.
         set_unpacked_name(image, f"{stem}_{checksum[:8]}{ending}")
+        if tiles:
+            _expose_tiles(image)
     return image
 
 
@@ -91,3 +94,22 @@ def set_unpacked_name(image: bpy.types.Image, name: str) -> None:
     image.filepath_raw = f"//textures/{name}"
     for file in image.packed_files:
         file.filepath = image.filepath_raw.replace("<UDIM>", str(file.tile_number))
+
+
+@persistent
+def expose_all_tiles(*_: object) -> None:
+    for image in bpy.data.images:
+        if image.source == "TILED" and not image.library and fingerprints.is_untouched(image):
+            with suppress(OSError):  # Then they must be unpacked before an export.
+                _expose_tiles(image)
+
+
+def _expose_tiles(image: bpy.types.Image) -> None:
+    """The glTF exporter reads UDIM tiles from files alone, so packed ones get temporary copies."""
+    if image.packed_files:
+        pattern = Path(bpy.app.tempdir, bpy.path.basename(image.filepath_raw))
+        for file in image.packed_files:
+            pattern.with_name(pattern.name.replace("<UDIM>", str(file.tile_number))).write_bytes(
+                file.packed_file.data
+            )
+        image.filepath_raw = str(pattern)

@@ -61,6 +61,8 @@ class MapFiles:
     folder: Path
     name: str
     tiles: list[int]
+    # The maps that have 16 bits.
+    deep: Collection[str] = ("height",)
     _ranges: dict[str, list[float]] = field(default_factory=dict)
     _samples: dict[str, list[Floats]] = field(default_factory=dict)
 
@@ -89,6 +91,7 @@ class MapFiles:
                 threads,
                 self._survey,
                 transaction,
+                self.deep,
             )
             yield from stage(job, at / len(self.tiles), (at + 1) / len(self.tiles))
 

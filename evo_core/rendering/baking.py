@@ -106,7 +106,8 @@ class Baker:
         mesh = surface.mesh
         self.tiles, self.surface, self.size, self.relief = surface.tiles(), surface, size, relief
         pixels = float(mesh.areas(surface.uvs).sum()) * size[0] * size[1]
-        pixel = math.sqrt(float(mesh.areas(mesh.vectors).sum()) / max(pixels, 1.0))
+        # The side of a pixel, in tiles.
+        self.pixel = pixel = math.sqrt(float(mesh.areas(mesh.vectors).sum()) / max(pixels, 1.0))
         outputs = pbr.plane_outputs(project(genome, projection, pixel, edits=edits))
         self.tape = compile_tape(outputs)
         # A triplanar blend has a slope of its own; a solid's change of plane must have none.

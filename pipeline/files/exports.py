@@ -135,15 +135,16 @@ def write_maps(
     threads: int | None = None,
     watch: Callable[[pbr.Maps], None] | None = None,
     transaction: Transaction | None = None,
+    deep: Collection[str] = ("height",),
 ) -> Job[None]:
-    """A strip at a time, so that no whole map is ever in memory."""
+    """A strip at a time, so that no whole map is ever in memory. Deep maps have 16 bits."""
     prepare_folder(next(iter(files)).parent)
     described = [
         ImageFile(
             path,
             len(texture.channels),
             not texture.is_color,
-            16 if texture.name == "height" else 8,
+            16 if texture.name in deep else 8,
             notes,
         )
         for path, texture in files.items()
