@@ -17,6 +17,7 @@ from helpers import (
     snapshot,
     top_view,
 )
+from placement_helpers import select
 
 from evoloom import cli
 from evoloom.blender_data.actions import baking
@@ -67,7 +68,8 @@ def test_the_rasterizer_covers_shared_edges_once_and_pads():
     )
     triangles = np.int32([[0, 1, 2], [0, 3, 2], [4, 5, 6]])
     owners, overlaps = rasterize(points, triangles, 16, 16)
-    assert (owners[2:10, 2:10] >= 0).all() and (owners != EMPTY).sum() == 65 and not overlaps
+    assert (owners[2:10, 2:10] >= 0).all() and (owners != EMPTY).sum() == 65
+    assert not overlaps.any()
     assert (owners[2, 9], owners[9, 2], owners[13, 13]) == (0, 1, 2)
     assert (finish(padded(points, triangles[:2], 16, 16, 2)) != EMPTY).sum() == 144
     assert rasterize(points, triangles[[0, 0]], 16, 16)[1].tolist() == [0, 28]
@@ -94,8 +96,10 @@ def test_baked_normals_shade_as_live_bump_does(scene, tmp_path, mirrored, preset
     grazing_light()
     ops.apply(method="LIVE", projection="BOX")
     live = cycles_picture(tmp_path)
-    obj.active_material.node_tree.nodes["Pattern"].inputs["Relief"].default_value = 0
+    slider = obj.active_material.node_tree.nodes["Pattern"].inputs["Relief"]
+    relief, slider.default_value = slider.default_value, 0
     flat = cycles_picture(tmp_path)
+    slider.default_value = relief
     ops.bake(size=512, preset=preset, directory=str(tmp_path / "maps"))
     assert np.abs(cycles_picture(tmp_path) - live).mean() < 0.15 * np.abs(flat - live).mean()
 
@@ -232,9 +236,9 @@ def test_a_refused_or_canceled_bake_changes_nothing(material_scene, tmp_path):
     )
     next(job)
     job.close()
-    empty.select_set(True)
+    select(empty)
     assert "Empty: this mesh has no faces" in refusal(ops.bake, size=16)
-    empty.select_set(False)
+    select(cube)
     bpy.ops.object.mode_set(mode="EDIT")
     assert "Leave Edit Mode" in refusal(ops.bake)
     bpy.ops.object.mode_set(mode="OBJECT")

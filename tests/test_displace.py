@@ -101,7 +101,8 @@ def test_relief_moves_with_a_deforming_mesh(material_scene):
 
 
 def test_the_face_count_is_told_and_limited(scene, capfd):
-    bpy.context.object.modifiers.new("Smooth", "SUBSURF").levels = 1
+    smooth = bpy.context.object.modifiers.new("Smooth", "SUBSURF")
+    smooth.levels = smooth.render_levels = 1
     assert "100,663,296 faces" in refusal(ops.displace, subdivision=11)
     ops.displace(subdivision=3)
     assert len(stacks.evaluated(bpy.context.object).polygons) == 1536

@@ -232,7 +232,8 @@ def test_displacing_refuses_what_it_cannot_honor(settings):
 def test_a_vertexs_height_is_averaged_with_its_neighbors():
     places, up = np.eye(3, dtype=np.float32), np.tile(np.float32([0, 0, 1]), (3, 1))
     edges, scale = np.array([[0, 1], [1, 2]]), np.float32([1, 1, 2])
-    moves = displacement.offsets(np.float32([6, 0, 0]), places, up, edges, scale, 1.0)
+    heights, solid, free = np.float32([6, 0, 0]), np.zeros(3, np.float32), np.ones(3, bool)
+    moves = displacement.offsets(heights, places, up, edges, scale, 1.0, 1.0, solid, free)
     assert moves == pytest.approx(up * [[1], [0.5], [-0.5]])
     assert displacement.vertex_spacing(8.0, 32) == 0.5
 

@@ -1,6 +1,8 @@
 """Every map of every stored sample keeps its values. This needs no bpy, so it runs on any CPU.
 
 To pin a new format, run this file with the name of its folder, on the release's own commit.
+Models' base colors and ships' views average several samples, so they are pinned as averaged in
+linear light. Their means are within 0.006 of 1.0.0's, which averaged display values.
 """
 
 import sys

@@ -146,7 +146,8 @@ def test_resume_prefers_the_active_slot(settings):
     ("sort", "values", "factor"),
     [
         ("SUBSURF", {"levels": 2}, 16),
-        ("SUBSURF", {"levels": 2, "show_viewport": False}, 1),
+        ("SUBSURF", {"levels": 1, "render_levels": 3}, 64),
+        ("SUBSURF", {"levels": 2, "show_viewport": False, "show_render": False}, 1),
         ("MIRROR", {"use_axis": (True, True, False)}, 4),
         ("ARRAY", {"count": 3}, 3),
         ("SOLIDIFY", {}, 2),

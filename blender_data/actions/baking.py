@@ -296,7 +296,8 @@ def to_images(
             adjustments.keep(obj, bake.adjustment)
         remarks += placing.tidy(sharing[0], users)
     if unwrapped := [bake.name for bake in bakes if bake.uv_map.is_new]:
-        remarks.append(f"{', '.join(unwrapped)} got a new UV map")
+        subject = ", ".join(unwrapped) if len(unwrapped) < 4 else f"{len(unwrapped)} of them"
+        remarks.append(f"{subject} got a new UV map")
     if any(bake.uv_map.carried is not None for bake in bakes):
         remarks.append("export with modifiers applied, since they make the faces")
     if any(bake.source.needs_cycles for bake in bakes):

@@ -159,7 +159,9 @@ def follow(
     """Displace them again by the materials that they have now, with the artist's settings."""
     remarks = []
     for target, method in displaced:
-        options = DisplaceOptions(method, size=size, live=live, unset=frozenset(_INPUTS))
+        options = DisplaceOptions(method, live=live, unset=frozenset(_INPUTS))
+        if method == DisplaceMethod.SHADER:  # It makes the material's images anew.
+            options = replace(options, size=size)
         try:
             yield from displace(
                 [target.find()], lambda obj: sources.of(obj.active_material), options
@@ -182,6 +184,9 @@ def _plan(obj: bpy.types.Object, source: Source, options: DisplaceOptions, among
         evaluated = stacks.evaluated(copy)
         laid = worn.lay(obj, evaluated, None, genome, Request.repeating(where), pose)
         mesh = mesh_data.arrays(obj, evaluated, laid.vectors, obj.active_material_index)
+        share = len(mesh.triangles) / (len(evaluated.loops) - 2 * len(evaluated.polygons))
+        # Of the slot, where the relief is made: later modifiers add no detail to it.
+        quads = share * len(evaluated.loops) / 4 * 4**levels
     strength, mid_level = options.strength, options.mid_level
     if strength is None:
         relief = where.relief if source.relief is None else source.relief
@@ -190,10 +195,7 @@ def _plan(obj: bpy.types.Object, source: Source, options: DisplaceOptions, among
         )
     if mid_level is None:
         mid_level = displacement.mean_height(genome, where.projection, mesh, source.edits)
-    share = len(mesh.triangles) / max(len(mesh.vectors) - 2 * len(laid.laps), 1)
-    spacing = displacement.vertex_spacing(
-        float(mesh.areas(mesh.vectors).sum()), round(faces * share)
-    )
+    spacing = displacement.vertex_spacing(float(mesh.areas(mesh.vectors).sum()), round(quads))
     return _Plan(genome, source, layout, options, strength, mid_level, levels, faces, spacing)
 
 
@@ -296,7 +298,7 @@ def _use_group(obj: bpy.types.Object, group: bpy.types.NodeTree, layout: Layout 
         while place and obj.modifiers[place - 1].type == "ARMATURE":
             place -= 1
         obj.modifiers.move(added, place)
-    slots.count_relief_once(obj)
+        slots.count_relief_once(obj)
 
 
 def _in_shader(obj: bpy.types.Object, plan: _Plan) -> Job[list[str]]:

@@ -20,6 +20,8 @@ _TILE_HEIGHT = 64
 # With `samples` None, a pixel gets more samples if it strays this far from the mean of its
 # neighbors, and more again if those change it by as much.
 TOLERANCE = 0.02
+# Keeps the root's slope finite at black, as sRGB's is.
+_DARK = np.float32(0.006)
 
 
 def _lattice(count: int) -> Floats:
@@ -75,7 +77,7 @@ def sample_picture(
 ) -> Job[Floats]:
     """Values of shape (height, width, 4)."""
     picture = np.empty((1, frame.height, frame.width, 4), np.float32)
-    yield from _fill(picture, rgba, frame, samples, threads, TOLERANCE)
+    yield from _fill(picture, rgba, frame, samples, threads, TOLERANCE, 0)
     return picture.reshape(picture.shape[1:])
 
 
@@ -85,16 +87,21 @@ def sample_planes(
     samples: int | None,
     threads: int | None,
     tolerance: float = TOLERANCE,
+    linear: int = 0,
 ) -> Job[Floats]:
-    """Values of shape (outputs, height, width)."""
+    """Values of shape (outputs, height, width).
+
+    The first `linear` outputs are linear light. Their roots are held to the tolerance, because
+    the eye sees a small step in the dark as well as a large one in the light.
+    """
     planes = np.empty((len(outputs), frame.height, frame.width, 1), np.float32)
-    yield from _fill(planes, outputs, frame, samples, threads, tolerance)
+    yield from _fill(planes, outputs, frame, samples, threads, tolerance, linear)
     return planes[..., 0]
 
 
 def _fill(
     out: Floats, outputs: Sequence[Value], frame: Frame, samples: int | None, threads: int | None,
-    tolerance: float,
+    tolerance: float, linear: int,
 ) -> Job[None]:  # fmt: skip
     count = 1 if samples is None else whole_number(samples, "samples", 1, MAX_SAMPLES)
     grid_tape = compile_tape(outputs, on_grid=True)
@@ -109,7 +116,8 @@ def _fill(
         if point_tape:
             for first in range(0, len(xs), 2 * BLOCK):
                 part = xs[first : first + 2 * BLOCK]
-                _refine(point_tape, part, ys, frame.pixel, out, top, left + first, tolerance)
+                at = (top, left + first)
+                _refine(point_tape, part, ys, frame.pixel, out, *at, tolerance, linear)
         elif further:
             tile = out[:, rows, columns]
             another = np.empty(tile.shape, np.float32)
@@ -128,10 +136,10 @@ def _fill(
 
 def _refine(
     tape: Tape, xs: Floats, ys: Floats, pixel: tuple[float, float],
-    out: Floats, top: int, left: int, tolerance: float,
+    out: Floats, top: int, left: int, tolerance: float, linear: int,
 ) -> None:  # fmt: skip
     pixels = np.empty((len(xs) * len(ys), 2), np.int32)
-    count = _find_uneven(out, top, left, len(ys), len(xs), pixels, tolerance)
+    count = _find_uneven(out, top, left, len(ys), len(xs), pixels, tolerance, linear)
     taken = 0
     for offsets in _ROUNDS:
         centers = np.array([xs[pixels[:count, 1]], ys[pixels[:count, 0]]])
@@ -139,20 +147,21 @@ def _refine(
         points = centers[:, np.newaxis] + shifts[:, :, np.newaxis]
         values = run_on_points(tape, points.reshape(2, -1), out.shape[3])
         sums = values.reshape(len(out), offsets.shape[1], count, out.shape[3]).sum(axis=1)
-        count = _blend(sums, taken, taken + offsets.shape[1], out, top, left, pixels, tolerance)
-        taken += offsets.shape[1]
+        total = taken + offsets.shape[1]
+        count, taken = _blend(sums, taken, total, out, top, left, pixels, tolerance, linear), total
 
 
 @kernel
 def _find_uneven(
-    out: Floats, top: int, left: int, rows: int, columns: int, found: Ints, tolerance: float
-) -> int:
+    out: Floats, top: int, left: int, rows: int, columns: int, found: Ints, tolerance: float,
+    linear: int,
+) -> int:  # fmt: skip
     """List the tile's pixels that break a smooth gradient, and its rim, which lacks neighbors."""
     planes, height, width, channels = out.shape
     stride = width * channels
     flat = out.reshape(out.size)
     uneven = np.zeros(columns * channels, np.uint8)
-    limit = np.float32(2 * tolerance)
+    step = np.float32(2 * tolerance)
     count = 0
     for row in range(rows):
         inside = 0 < row < rows - 1
@@ -161,6 +170,8 @@ def _find_uneven(
             for item in range(channels, (columns - 1) * channels):
                 at = start + item
                 twice = flat[np.uint64(at)] + flat[np.uint64(at)]
+                # A root changes by the step over twice the root.
+                limit = step * np.sqrt(twice + twice + _DARK) if plane < linear else step
                 across = flat[np.uint64(at - channels)] + flat[np.uint64(at + channels)] - twice
                 down = flat[np.uint64(at - stride)] + flat[np.uint64(at + stride)] - twice
                 uneven[np.uint64(item)] |= (abs(across) > limit) | (abs(down) > limit)
@@ -178,7 +189,7 @@ def _find_uneven(
 @kernel
 def _blend(
     sums: Floats, taken: int, total: int, out: Floats, top: int, left: int, pixels: Ints,
-    tolerance: float,
+    tolerance: float, linear: int,
 ) -> int:  # fmt: skip
     """Average new samples into their pixels, and keep listed the pixels that this changed."""
     planes, count, channels = sums.shape
@@ -194,7 +205,8 @@ def _blend(
                     total
                 )
                 out[plane, y, x, channel] = mean
-                changed |= abs(mean - before) > tolerance
+                slope = np.sqrt(4 * mean + _DARK) if plane < linear else 1
+                changed |= abs(mean - before) > tolerance * slope
         pixels[unsettled, 0] = row
         pixels[unsettled, 1] = column
         unsettled += changed

@@ -107,7 +107,7 @@ def _strip(
         frame.width + 2 * side, len(rows) + 2, frame.left - side * dx, frame.right + side * dx,
         frame.top + (rows.stop + 1) * dy, frame.top + (rows.start - 1) * dy,
     )  # fmt: skip
-    planes = yield from sample_planes(outputs, band, samples, threads, sheet.tolerance)
+    planes = yield from sample_planes(outputs, band, samples, threads, sheet.tolerance, linear=3)
     yield 1.0
     heights = planes[HEIGHT_PLANE]
     if sheet.repeats:

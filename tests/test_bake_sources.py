@@ -1,0 +1,199 @@
+"""Bake and Displace use what the object wears, with the artist's edits."""
+
+import bpy
+import numpy as np
+import pytest
+from helpers import active_genome, cycles_picture, ops, pick, read_image, refusal, reopen, snapshot
+from placement_helpers import add, begin, bricks, front, linked_copy, select, stone
+
+from evoloom.blender_data.meshes import mesh_data, stacks, targets
+from evoloom.evo_core.formats import genome_file
+
+
+def worn_genome(obj):
+    return genome_file.loads(obj.active_material[targets.GENOME_PROPERTY])
+
+
+def unlike(a, b):
+    return np.abs(a - b).mean()
+
+
+def pattern_node(obj):
+    return obj.active_material.node_tree.nodes["Pattern"]
+
+
+def tint(obj, color):
+    tree = obj.active_material.node_tree
+    base = tree.nodes["Principled BSDF"].inputs["Base Color"]
+    product = tree.nodes.new("ShaderNodeVectorMath")
+    product.operation, product.inputs[1].default_value = "MULTIPLY", color
+    tree.links.new(base.links[0].from_socket, product.inputs[0])
+    tree.links.new(product.outputs[0], base)
+
+
+@pytest.mark.parametrize(
+    ("between", "source", "takes_worn"),
+    [
+        (lambda: ops.randomize(seed=1), "AUTO", True),
+        (lambda: ops.randomize(seed=1), "CANDIDATE", False),
+        (lambda: pick(5), "AUTO", False),
+        (lambda: pick(5), "WORN", True),
+    ],
+)
+def test_auto_takes_what_is_worn_unless_a_candidate_was_picked_since(
+    scene, between, source, takes_worn
+):
+    ops.apply(size=16)
+    applied = active_genome()
+    between()
+    assert active_genome() != applied
+    ops.bake(size=16, source=source)
+    assert worn_genome(bpy.context.object) == (applied if takes_worn else active_genome())
+
+
+def test_auto_takes_the_candidate_for_a_material_of_the_artists(scene):
+    ops.bake(size=16)
+    ops.randomize(seed=1)
+    cube = add()
+    cube.active_material = bpy.data.materials["Material"]
+    ops.bake(size=16)
+    assert worn_genome(cube) == active_genome()
+
+
+def move_sliders(obj):
+    pattern_node(obj).inputs["Scale"].default_value = 1.7
+    pattern_node(obj).inputs["Offset"].default_value = (0.3, 0.1, 0.2)
+
+
+def darken_ramps(obj):
+    ramps = [each for each in pattern_node(obj).node_tree.nodes if each.type == "VALTORGB"]
+    assert ramps
+    for ramp in ramps:
+        ramp.color_ramp.elements[-1].color = (0.4, 0.02, 0.02, 1)
+
+
+@pytest.mark.parametrize("edit", [move_sliders, darken_ramps])
+def test_a_live_materials_edits_are_baked_and_baked_again(material_scene, tmp_path, capfd, edit):
+    begin(stone())
+    cube = add(size=0.8)
+    ops.apply(method="LIVE", projection="SOLID")
+    plain = front(tmp_path)
+    edit(cube)
+    edited = front(tmp_path)
+    ops.bake(size=8)
+    reopen(tmp_path)
+    ops.bake(size=256)
+    assert unlike(front(tmp_path), edited) < 0.2 * unlike(plain, edited)
+    assert "Cycles" not in capfd.readouterr().out
+
+
+def test_a_tree_changed_by_hand_is_baked_by_cycles_from_the_original(material_scene, tmp_path):
+    begin(bricks())
+    cube = add(size=0.8)
+    ops.apply(size=256)
+    plain = front(tmp_path)
+    tint(cube, (1, 0.3, 0.3))
+    tinted, original = front(tmp_path), cube.active_material
+    material_scene.render.engine, material_scene.cycles.samples = "BLENDER_WORKBENCH", 77
+    for size in (8, 512):
+        ops.bake(size=size)
+    assert (material_scene.render.engine, material_scene.cycles.samples) == (
+        "BLENDER_WORKBENCH",
+        77,
+    )
+    assert unlike(front(tmp_path), tinted) < 0.25 * unlike(plain, tinted)
+    assert cube.active_material != original and original.use_fake_user
+
+
+def test_worn_bakes_any_material_through_a_preset(scene, tmp_path):
+    shader = bpy.context.object.active_material.node_tree.nodes["Principled BSDF"]
+    for name, value in (("Base Color", (0.5, 0.2, 0, 1)), ("Roughness", 0.3), ("Metallic", 1)):
+        shader.inputs[name].default_value = value
+    ops.bake(size=32, source="WORN", preset="gltf", directory=str(tmp_path))
+    for name, expected in (
+        ("basecolor", (0.735, 0.485, 0)),
+        ("orm", (1, 0.3, 1)),
+        ("normal", (0.5, 0.5, 1)),
+    ):
+        found = read_image(tmp_path / f"Cube_{name}.png")[16, 16, :3]
+        assert found == pytest.approx(expected, abs=0.01), name
+    add()
+    assert "no material" in refusal(ops.bake, source="WORN")
+
+
+def test_export_maps_writes_the_bake_only_when_asked(material_scene, tmp_path):
+    cube = bpy.context.object
+    ops.bake(size=64, directory=str(tmp_path / "baked"))
+    material = cube.active_material
+    for folder, options in (("tile", {}), ("bake", {"use_bake": True})):
+        ops.export_maps(directory=str(tmp_path / folder), size=64, **options)
+    baked, tile, exported = (
+        read_image(next((tmp_path / folder).glob("*basecolor.png")))
+        for folder in ("baked", "tile", "bake")
+    )
+    assert np.array_equal(baked, exported) and unlike(baked, tile) > 0.01
+    assert cube.active_material == material
+
+
+@pytest.mark.parametrize("action", [ops.bake, ops.displace])
+def test_an_unusable_object_is_skipped_by_name(scene, capfd, action):
+    cube, hollow = bpy.context.object, bpy.data.objects.new("Hollow", bpy.data.meshes.new("None"))
+    scene.collection.objects.link(hollow)
+    select(hollow, cube)
+    action(size=16, **({"subdivision": 1} if action == ops.displace else {}))
+    assert cube.modifiers or targets.is_ours(cube.active_material)
+    assert "Hollow" in capfd.readouterr().out and not hollow.modifiers
+
+
+def test_linked_copies_share_a_bake_when_they_are_one_size(material_scene, tmp_path):
+    begin(bricks())
+    first = add("uv_sphere", radius=0.4, calc_uvs=False, location=(5, 0, 0))
+    twin, tall = linked_copy(first, location=(9, 0, 0)), linked_copy(first, location=(0, 0, 0))
+    tall.scale = (1, 1, 2.2)
+    select(first, twin, tall)
+    ops.apply(size=256)
+    worn = front(tmp_path, span=0.6)
+    ops.bake(size=512, directory=str(tmp_path / "maps"))
+    assert first.active_material == twin.active_material != tall.active_material
+    assert sum("basecolor" in name for name in snapshot(tmp_path / "maps")) == 2
+    assert unlike(front(tmp_path, span=0.6), worn) < 0.3 * worn.std()
+
+
+def heights(obj):
+    return mesh_data.positions(stacks.evaluated(obj))[:, 2]
+
+
+@pytest.mark.parametrize("method", ["MODIFIER", "SHAPE_KEY"])
+def test_relief_follows_the_next_material(material_scene, method):
+    options = {"method": method, "strength": 0.05, "subdivision": 0}
+    pick(2)
+    direct = add("grid", x_subdivisions=40, y_subdivisions=40)
+    ops.apply(size=16)
+    ops.displace(**options)
+    expected = heights(direct)
+    bpy.data.objects.remove(direct)
+    pick(1)
+    plane = add("grid", x_subdivisions=40, y_subdivisions=40)
+    ops.apply(size=16)
+    ops.displace(**options)
+    assert unlike(heights(plane), expected) > 0.002
+    pick(2, 2)
+    ops.apply(size=16)
+    np.testing.assert_allclose(heights(plane), expected, atol=1e-3)
+
+
+def test_displace_takes_the_worn_material_and_lines_up_after_scaling(material_scene, tmp_path):
+    begin(bricks())
+    plane = add("grid", size=0.8, x_subdivisions=1, y_subdivisions=1, scale=(2, 1, 1))
+    ops.apply(size=256)
+    ops.randomize(seed=1)
+    plane.scale = (1.3, 1.3, 1.3)
+    ops.displace(subdivision=7, strength=0.002)
+    front(tmp_path)
+    material_scene.camera.location, material_scene.camera.rotation_euler = (0, 0, 9), (0, 0, 0)
+    picture = cycles_picture(tmp_path)[::-1, :, 1]
+    x, y, z = (mesh_data.positions(stacks.evaluated(plane)) * 1.3).T
+    seen = (np.abs(x) < 0.39) & (np.abs(y) < 0.39)
+    rows, columns = (((each[seen] + 0.4) * 100).astype(int) for each in (y, x))
+    # The joints are light, and low.
+    assert np.corrcoef(picture[rows, columns], z[seen])[0, 1] < -0.6
