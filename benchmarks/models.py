@@ -2,12 +2,15 @@
 
 import sys
 import tempfile
+from functools import partial
 
 import bpy
+import numpy as np
 from timing import seconds
 
 import evoloom
 from evoloom.blender_data import nodes
+from evoloom.blender_data.meshes import mesh_data, unwrapping
 from evoloom.blender_data.nodes import pattern_groups
 from evoloom.evo_core import parse_formula
 from evoloom.evo_core.rendering.baking import SAMPLES
@@ -70,9 +73,42 @@ def displacing(folder):
         start(grid(1000), index)
         taken = seconds(lambda: ops.displace(method="SHAPE_KEY"))
         report(f"Shape key, a million vertices, {name}", f"{taken:.2f} s")
-    start(grid(125), 0)
-    taken = seconds(lambda: (ops.displace(subdivision=3), bpy.context.evaluated_depsgraph_get()))
-    report("Modifier, a million vertices, stone wall", f"{taken:.1f} s")
+    for name, index in STARTERS.items():
+        for cuts, levels in ((125, 3), (1000, 0)):
+            start(grid(cuts), index)
+            taken = seconds(partial(displace_and_evaluate, levels))
+            report(f"Modifier, a million vertices after {levels} levels, {name}", f"{taken:.1f} s")
+
+
+def displace_and_evaluate(levels):
+    ops.displace(subdivision=levels)
+    bpy.context.evaluated_depsgraph_get()
+
+
+def unwrap(folder):
+    def smart():
+        bpy.ops.object.mode_set(mode="EDIT")
+        bpy.ops.mesh.select_all(action="SELECT")
+        bpy.ops.uv.smart_project(island_margin=3 / 2048)
+        bpy.ops.object.mode_set(mode="OBJECT")
+
+    def share(uvs):
+        a, b, c = uvs[mesh_data.triangles(obj.data)].transpose(1, 0, 2)
+        return np.abs(np.linalg.det(np.stack([b - a, c - a], axis=1))).sum() / 2
+
+    for name, noise in (("a smooth ball", 0), ("a rough scan", 0.003)):
+        obj = start(partial(bpy.ops.mesh.primitive_uv_sphere_add, segments=316, ring_count=159), 1)
+        obj.data.uv_layers.remove(obj.data.uv_layers[0])
+        points = mesh_data.positions(obj.data)
+        points += np.random.default_rng(0).normal(0, noise, points.shape)
+        obj.data.vertices.foreach_set("co", points.ravel())
+        made = unwrapping.for_baking(obj, 0, 2048).stored
+        ours, theirs = seconds(partial(unwrapping.for_baking, obj, 0, 2048)), seconds(smart)
+        report(
+            f"Unwrap {name} of 100,000 triangles",
+            f"{ours:.1f} s, covering {share(made):.0%}; Smart UV Project {theirs:.1f} s, "
+            f"{share(mesh_data.uvs(obj.data, 'UVMap')):.0%}",
+        )
 
 
 def scaling(folder):
@@ -83,7 +119,7 @@ def scaling(folder):
 
 
 def main():
-    parts = {part.__name__: part for part in (building, displacing, scaling, beside_cycles)}
+    parts = {part.__name__: part for part in (building, displacing, unwrap, scaling, beside_cycles)}
     evoloom.register()
     try:
         with tempfile.TemporaryDirectory() as folder:

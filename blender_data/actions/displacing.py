@@ -43,6 +43,8 @@ _INPUTS = {
 }
 # A property of its group: the inputs that follow the pattern, as long as they keep these values.
 _AUTOMATIC = "evoloom_automatic"
+# A property of the object: the numbers that were asked of a shape key or a shader.
+_ASKED = "evoloom_displacement"
 
 
 @dataclass(frozen=True)
@@ -67,12 +69,13 @@ class DisplaceOptions:
 
 def earlier_choices(obj: bpy.types.Object, method: DisplaceMethod) -> dict[str, Any]:
     """The options that the artist has chosen for the object's present displacement."""
+    asked = dict(obj.get(_ASKED, {}))
     if method == DisplaceMethod.SHAPE_KEY and (key := shape_keys.own(obj)):
-        return {"vertex_group": key.vertex_group}
+        return asked | {"vertex_group": key.vertex_group}
     if method == DisplaceMethod.SHADER and (
         modifier := _own_modifier(obj, _SUBDIVISION, "SUBSURF")
     ):
-        return {"levels": modifier.levels}
+        return asked | {"levels": modifier.levels}
     modifier = _own_modifier(obj, DISPLACEMENT, "NODES")
     if method != DisplaceMethod.MODIFIER or modifier is None or modifier.node_group is None:
         return {}
@@ -128,6 +131,10 @@ def displace(
             remarks += yield from (
                 _modifier if options.method == DisplaceMethod.MODIFIER else _in_shader
             )(obj, plan)
+        if options.method in (DisplaceMethod.SHAPE_KEY, DisplaceMethod.SHADER):
+            asked = {"strength": plan.options.strength, "mid_level": plan.options.mid_level}
+            (obj,) = plan.layout.objects()
+            obj[_ASKED] = {name: value for name, value in asked.items() if value is not None}
     if subdivides:
         subject = (
             plans[0].layout.members[0].target.name + " has" if len(plans) == 1 else "they have"
@@ -371,6 +378,7 @@ def _clear(obj: bpy.types.Object, keep: object = None, keep_shader: bool = False
             group = getattr(modifier, "node_group", None)
             obj.modifiers.remove(modifier)
             slots.retire(group)
+    obj.pop(_ASKED, None)
     carriers.remove_modifier(obj, targets.RELIEF_PLACEMENT)
     if targets.owns_data(obj) and obj.data.users == 1:
         carriers.remove_stored(obj.data, targets.RELIEF_PLACEMENT)
