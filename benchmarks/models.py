@@ -69,6 +69,8 @@ def building(folder):
 
 
 def displacing(folder):
+    start(grid(1000), 1)
+    ops.displace(method="SHAPE_KEY")  # Compiles.
     for name, index in STARTERS.items():
         start(grid(1000), index)
         taken = seconds(lambda: ops.displace(method="SHAPE_KEY"))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,11 +11,12 @@ import numpy as np
 
 from ...evo_core.catalog.output import Output
 from ...evo_core.catalog.projections import DisplaceMethod, Projection, ReliefMethod
-from ...evo_core.geometry.mesh import welded
+from ...evo_core.geometry.mesh import Mesh, welded
 from ...evo_core.jobs import Job
 from ...evo_core.kinds.base import Genome
 from ...evo_core.rendering import displacement
 from ...evo_core.rendering.projection import UNEDITED
+from ...evo_core.support.arrays import Floats
 from ...evo_core.support.errors import InputError, blame
 from ...evo_core.support.limits import MAX_FACES, width_and_height
 from .. import compat, fingerprints
@@ -34,6 +36,7 @@ _SUBDIVISION, _WELD = f"{DISPLACEMENT} Subdivision", f"{DISPLACEMENT} Weld"
 _DEFAULT_RELIEF = 0.02
 # In lengths of the object, which a cliff's own relief could turn inside out.
 _MAX_DEFAULT_RELIEF = 0.08
+_SAMPLED_TRIANGLES = 100_000
 # The modifier's input for each of the options that it has.
 _INPUTS = {
     "strength": "Strength",
@@ -184,26 +187,43 @@ def _plan(obj: bpy.types.Object, source: Source, options: DisplaceOptions, among
     _check(obj, options)
     levels, faces = targets.subdivided(obj, options.levels, among)
     request = worn.request_for(obj, genome, options.projection, is_live=options.live, may_bake=True)
-    layout, (pose,) = placing.plan_relief(genome, obj, request), copies.poses(genome, [obj])
+    layout = placing.plan_relief(genome, obj, request)
     where = layout.where
     later = targets.after_displacement(obj) if options.method == DisplaceMethod.MODIFIER else []
-    with stacks.stand_in(obj, without=later) as copy:
-        evaluated = stacks.evaluated(copy)
-        laid = worn.lay(obj, evaluated, None, genome, Request.repeating(where), pose)
-        mesh = mesh_data.arrays(obj, evaluated, laid.vectors, obj.active_material_index)
-        share = len(mesh.triangles) / (len(evaluated.loops) - 2 * len(evaluated.polygons))
-        # Of the slot, where the relief is made: later modifiers add no detail to it.
-        quads = share * len(evaluated.loops) / 4 * 4**levels
+    mesh, area, quads = _survey(obj, genome, layout, later)
     strength, mid_level = options.strength, options.mid_level
     if strength is None:
         relief = where.relief if source.relief is None else source.relief
         strength = min(
-            relief or _DEFAULT_RELIEF * where.width, _MAX_DEFAULT_RELIEF * laid.span * where.width
+            relief or _DEFAULT_RELIEF * where.width, _MAX_DEFAULT_RELIEF * layout.span * where.width
         )
     if mid_level is None:
         mid_level = displacement.mean_height(genome, where.projection, mesh, source.edits)
-    spacing = displacement.vertex_spacing(float(mesh.areas(mesh.vectors).sum()), round(quads))
+    spacing = displacement.vertex_spacing(area, round(quads * 4**levels))
     return _Plan(genome, source, layout, options, strength, mid_level, levels, faces, spacing)
+
+
+def _survey(
+    obj: bpy.types.Object, genome: Genome, layout: Layout, later: Sequence[bpy.types.Modifier]
+) -> tuple[Mesh, float, float]:
+    """A sample of the slot where the relief is made; its area in tiles; and its count of quads."""
+    is_own = not stacks.shaping(obj)
+    with nullcontext(obj) if is_own else stacks.stand_in(obj, without=later) as copy:
+        data = obj.data if is_own else stacks.evaluated(copy)
+        vectors = _vectors(obj, data, genome, layout)
+        whole = mesh_data.arrays(obj, data, vectors, obj.active_material_index)
+        share = len(whole.triangles) / (len(data.loops) - 2 * len(data.polygons))
+        quads = share * len(data.loops) / 4
+    step = len(whole.triangles) // _SAMPLED_TRIANGLES | 1
+    mesh = replace(whole, triangles=whole.triangles[::step])
+    return mesh, float(mesh.areas(mesh.vectors).sum()) * step, quads
+
+
+def _vectors(obj: bpy.types.Object, data: bpy.types.Mesh, genome: Genome, layout: Layout) -> Floats:
+    if layout.stored and data == obj.data:
+        return layout.stored.vectors
+    request, (pose,) = Request.repeating(layout.where), copies.poses(genome, [obj])
+    return worn.lay(obj, data, None, genome, request, pose).vectors
 
 
 def _check(obj: bpy.types.Object, options: DisplaceOptions) -> None:
@@ -358,9 +378,9 @@ def _add_to_edited(
 
 
 def _shape_key(obj: bpy.types.Object, plan: _Plan) -> list[str]:
-    options = plan.options
+    options, vectors = plan.options, _vectors(obj, obj.data, plan.genome, plan.layout)
     points, is_fine = shape_keys.moved_points(
-        obj, plan.source, plan.layout.where, plan.strength, options.mid_level
+        obj, plan.source, plan.layout.where, vectors, plan.strength, options.mid_level
     )
     _clear(obj, keep=shape_keys.own(obj))
     shape_keys.store(obj, points, is_fine, options.vertex_group)

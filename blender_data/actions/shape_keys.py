@@ -11,8 +11,8 @@ from ...evo_core.rendering.projection import project, surface_inputs
 from ...evo_core.support.arrays import Floats
 from .. import fingerprints
 from ..materials.sources import Source
-from ..meshes import copies, mesh_data, targets, worn
-from ..meshes.placement import Placement, Request
+from ..meshes import mesh_data, targets
+from ..meshes.placement import Placement
 from ..meshes.targets import DISPLACEMENT
 from .displacement_nodes import INWARD_SHARE
 
@@ -39,6 +39,7 @@ def moved_points(
     obj: bpy.types.Object,
     source: Source,
     where: Placement,
+    vectors: Floats,
     strength: float,
     mid_level: float | None,
 ) -> tuple[Floats, bool]:
@@ -61,12 +62,16 @@ def moved_points(
         / where.width
     )
     height = project(genome, where.projection, spacing, edits=source.edits).height
-    vectors = worn.lay(
-        obj, data, None, genome, Request.repeating(where), *copies.poses(genome, [obj])
-    ).vectors
-    # A vertex on a seam takes the mean of its sides.
-    heights = evaluate([height], surface_inputs(vectors, normals[vertices]))[0]
-    heights = displacement.averaged(heights, vertices, len(positions))
+    # Each vertex is evaluated once, unless it is on a seam: then it takes the mean of its sides.
+    chosen = np.zeros(len(positions), np.int32)
+    chosen[vertices] = np.arange(len(vertices), dtype=np.int32)
+    is_needed = np.zeros(len(vertices), np.bool_)
+    for axis in vectors.T:
+        is_needed |= np.abs(axis - axis[chosen][vertices]) > 1e-4
+    is_needed[chosen] = True
+    owners = vertices[is_needed]
+    inputs = surface_inputs(np.compress(is_needed, vectors, 0), np.take(normals, owners, 0))
+    heights = displacement.averaged(evaluate([height], inputs)[0], owners, len(positions))
 
     sizes, is_free = mesh_data.face_sizes(data), np.ones(len(positions), np.bool_)
     is_free[vertices[~mesh_data.faces_in(data, obj.active_material_index).repeat(sizes)]] = False

@@ -37,11 +37,21 @@ def lay(
     pose: Pose,
 ) -> Laid:
     """As `placement.lay`, but where the object shows this pattern, exactly as it does."""
+    name, faces = carrier(obj, genome, request.projection), mesh_data.faces_in(mesh, slot)
+    shown = mesh_data.faces_in(mesh, obj.active_material_index)
+    vectors = carriers.read(obj, mesh, name)
+    if vectors is not None and request.projection != Projection.UV and shown[faces].all():
+        # Only its sizes are needed, and a solid finds those without wrapping.
+        laid = placement.lay(
+            obj, mesh, slot, genome, request._replace(projection=Projection.SOLID), pose
+        )
+        where = laid.where._replace(projection=request.projection)
+        return laid._replace(where=where, vectors=vectors)
     laid = placement.lay(obj, mesh, slot, genome, request, pose)
-    vectors = carriers.read(obj, mesh, carrier(obj, genome, laid.where.projection))
+    if vectors is None:
+        vectors = carriers.read(obj, mesh, carrier(obj, genome, laid.where.projection))
     if vectors is not None:
-        faces = mesh_data.faces_in(mesh, obj.active_material_index)
-        np.copyto(laid.vectors, vectors, where=faces.repeat(mesh_data.face_sizes(mesh))[:, None])
+        np.copyto(laid.vectors, vectors, where=shown.repeat(mesh_data.face_sizes(mesh))[:, None])
     return laid
 
 

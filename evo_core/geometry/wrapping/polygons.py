@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...support.arrays import Doubles, Ints
+from ...support.arrays import Bools, Doubles, Ints
 from ...support.jit import kernel
 from ..mesh import welded
 
@@ -72,9 +72,9 @@ class Polygons:
 
     def seam_length(self, uvs: Doubles) -> float:
         """Of the smooth edges across which a tile with these UVs does not continue."""
-        own = np.flatnonzero(self.twins != NONE)
-        jumps = uvs[own] - uvs[self.nexts[self.twins[own]]]
-        cut = own[np.abs(jumps - np.rint(jumps)).max(axis=1) > 2e-3]
+        is_cut = np.zeros(len(uvs), np.bool_)
+        _find_jumps(np.ascontiguousarray(uvs, np.float64), self.twins, self.nexts, is_cut)
+        cut = np.flatnonzero(is_cut)
         return float(np.linalg.norm(self.edges(cut), axis=1).sum() / 2)
 
     def edges(self, corners: NDArray[Any]) -> Doubles:
@@ -89,6 +89,14 @@ class Polygons:
         lengths = np.hypot(x, y)
         total = (lengths * np.exp(4j * np.arctan2(y, x))).sum()
         return float(np.angle(total)) / 4 if abs(total) > 0.5 * lengths.sum() else None
+
+
+@kernel
+def _find_jumps(uvs: Doubles, twins: Ints, nexts: Ints, is_cut: Bools) -> None:
+    for corner in range(len(twins)):
+        for axis in range(0 if twins[corner] == NONE else 2):
+            jump = uvs[corner, axis] - uvs[nexts[twins[corner]], axis]
+            is_cut[corner] |= abs(jump - np.rint(jump)) > 2e-3
 
 
 @kernel

@@ -38,7 +38,7 @@ def warm_up() -> None:
     """Wrap one triangle, which compiles the kernels."""
     mesh = Polygons.of(np.eye(3), np.arange(3, dtype=np.int32), np.array([3], np.int32))
     mesh.smoothed_normals(1)
-    wrap(mesh, Traits(), Adjustment())
+    mesh.seam_length(wrap(mesh, Traits(), Adjustment()).uvs)
 
 
 def serves(mesh: Polygons, uvs: Doubles, scale: float, ours: Wrapping, traits: Traits) -> bool:
