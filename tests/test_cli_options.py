@@ -227,3 +227,26 @@ def test_a_log_gets_a_line_for_each_tenth(capsys):
     for done in (0.01, 0.12, 0.15, 0.5, 0.5, 1.0):
         show(done)
     assert capsys.readouterr().out.splitlines() == ["work  12%", "work  50%", "work 100%"]
+
+
+def test_a_loop_with_another_seed_does_not_pass_for_the_one_already_there():
+    saved("cppn")
+    line = "animate cppn0.json --out o --frames 2 --size 8 --samples 1 --seed"
+    assert [run(f"{line} {seed}") for seed in (1, 1, 2)] == [0, 0, 2]
+    before = read_image("o/cppn0_0002.png")
+    assert run(f"{line} 2 --overwrite") == 0
+    assert not np.array_equal(read_image("o/cppn0_0002.png"), before)
+
+
+def test_bake_counts_slots_from_one(scene):
+    save(parse_formula("x"), "a.json")
+    cube = bpy.data.objects["Cube"]
+    cube.data.materials.append(bpy.data.materials.new("Second"))
+    cube.data.polygons[0].material_index = cube.active_material_index = 1
+    bpy.ops.wm.save_as_mainfile(filepath=str(Path("a.blend").absolute()))
+    assert (
+        run("bake a.json --blend a.blend --object Cube --size 16 --projection uv --slot 1 --out o")
+        == 0
+    )
+    first, second = bpy.data.objects["Cube"].data.materials
+    assert first.name != "Material" and second.name == "Second"

@@ -18,6 +18,7 @@ from evoloom.evo_core.field.graph import Graph
 from evoloom.evo_core.field.operations import OPERATIONS
 from evoloom.evo_core.field.sampling import Frame, sample_picture, sample_planes
 from evoloom.evo_core.field.schedule import schedule
+from evoloom.evo_core.field.seamless import seamless
 from evoloom.evo_core.jobs import finish, map_at_once
 from evoloom.evo_core.kinds.art.info import SYMBOLS
 from evoloom.evo_core.kinds.art.kind import Art
@@ -214,3 +215,13 @@ def test_minus_zero_does_not_change_white_noise():
         return on_cpu([(x + zero).apply("white_noise", y, 0.0)], np.float32([[1, 2], [3, 4]]))
 
     np.testing.assert_array_equal(noise(-0.0), noise(0.0))
+
+
+@pytest.mark.parametrize(("right", "top"), [(1.5, 1.0), (1.0, 1.5)])
+def test_opposite_sides_of_a_seamless_oblong_meet(right, top):
+    values = seamless(lambda x, y: [x + y * 2.0], *graph_with(2).inputs, right, top)
+    along, near = np.linspace(-0.9, 0.9, 7), np.full(7, 0.9999)
+    for side in ([along, near * top], [near * right, along]):
+        points = np.float32(side)
+        opposite = np.where(np.abs(points) > 0.95, -points, points)
+        assert on_cpu(values, points) == pytest.approx(on_cpu(values, opposite), abs=0.01)

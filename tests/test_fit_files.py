@@ -8,6 +8,7 @@ import struct
 import subprocess
 import sys
 import zlib
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import bpy
@@ -20,6 +21,7 @@ from evoloom import cli
 from evoloom.evo_core import load, save
 from evoloom.evo_core.color.srgb import decode_srgb
 from evoloom.evo_core.jobs import finish
+from evoloom.evo_core.kinds.shapes import svg
 from evoloom.pipeline.files import photos
 
 PHOTO = landscape()
@@ -236,3 +238,19 @@ def test_the_manuals_commands_and_scripts_run(scene, folder):
     (folder / "typed.json").write_text(re.search(r"```json\n(.*?)```", page, re.DOTALL)[1])
     assert load("typed.json").shapes and (folder / "mural.svg").exists()
     assert "Evoloom Shapes" in bpy.data.objects
+
+
+def test_a_clear_backgrounds_color_does_not_tint_translucent_shapes():
+    on_black, on_green = (
+        picture(replace(EVERY_FORM, background=(0, green, 0, 0))) for green in (0, 255)
+    )
+    shows = on_black[..., 3] > 0.1
+    assert (on_black[shows, 3] < 0.9).any()
+    np.testing.assert_allclose(on_green[shows], on_black[shows], atol=1e-4)
+
+
+def test_an_svg_turns_each_rotated_shape_around_its_own_center():
+    drawing = ElementTree.fromstring(svg.write(EVERY_FORM, (120, 80)))
+    turns = [re.fullmatch(r"rotate\((.*)\)", each.get("transform", "")) for each in drawing.iter()]
+    found = [[float(number) for number in turn[1].split()] for turn in turns if turn]
+    assert found == [[25, 30, 22], [-40, 20, 14]]

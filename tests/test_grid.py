@@ -229,3 +229,14 @@ def test_drawing_asks_and_changes_nothing(addon):
     assert not icons.has(str(wanted))
     updates.tick()
     assert icons.has(str(wanted))
+
+
+def test_a_click_in_the_latest_parent_set_picks_that_parent(scene):
+    scene.evoloom.population_size = 3
+    parent = grid_genomes()[2]
+    pick(2)
+    ops.mate(seed=0)
+    ops.starters()
+    assert grid_genomes()[0] != parent
+    ops.select(index=0, parent_set=0)
+    assert lineages.genomes(scene.evoloom.lineage, grid().picks) == [parent]

@@ -259,3 +259,10 @@ def test_any_evo_text_is_read_or_refused(words):
         assert str(error).startswith("line ")
     else:
         assert all(PARAMETERS[n].low <= v <= PARAMETERS[n].high for n, v in setup.values.items())
+
+
+def test_a_byte_order_mark_does_not_hide_the_first_setting(tmp_path):
+    text = "TimeLimit 7\nScenarioName SumBits\n"
+    (tmp_path / "a.evo").write_text(text, encoding="utf-8-sig")
+    found = evo_file.load(tmp_path / "a.evo")
+    assert found == evo_file.loads(text) and not found.ignored

@@ -237,3 +237,10 @@ def test_a_morph_eases_latent_values_zoom_and_colors():
     assert scene(0.25)[0].layout.zoom == pytest.approx(4**eased)
     pixel = finish(animation.picture(scene, 0.25, (2, 2), 1, 1))[0, 0]
     assert pixel == pytest.approx((1, 1 - eased, 1 - eased, 1), abs=1e-3)
+
+
+def test_a_walk_starts_and_ends_at_the_genomes_own_latent_values():
+    latent = tuple(np.linspace(-0.7, 0.7, 8).tolist())
+    scene = animation.walk(replace(cppn(network()), network=LatentNetwork(network(), latent)), 1, 0)
+    for time in (0, 1):
+        assert scene(time)[0].network.latent == pytest.approx(latent)

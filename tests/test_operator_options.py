@@ -188,6 +188,7 @@ def test_an_asset_is_tagged_numbered_and_leaves_namesakes_alone(settings, tmp_pa
     ("options", "rise"),
     [
         ({"strength": 2, "mid_level": 0.25}, 1.0),
+        ({"strength": 2, "mid_level": 0.0}, 1.5),
         ({"strength": -2, "mid_level": 1.0}, 0.5),
         ({"strength": 2, "keep_volume": False}, 0.5),
         ({"strength": 2, "mid_level": 0.25, "keep_volume": True}, 0.0),
@@ -277,3 +278,12 @@ def test_loading_a_genome_switches_to_its_kind(settings, tmp_path):
     ops.load(filepath=str(tmp_path / "a.json"))
     assert settings.kind == "flower" and active_genome() == flower
     assert settings.flower.count == flower.petals.count
+
+
+def test_an_asset_has_the_panels_detail(settings, tmp_path):
+    settings.kind, settings.low_poly = "flower", True
+    ops.save_asset(directory=str(tmp_path), name="Rose", size=8)
+    with bpy.data.libraries.load(str(tmp_path / "Rose.blend")) as (_, here):
+        here.objects = ["Rose"]
+    expected = build_model(active_genome(), low_poly=True)
+    assert len(here.objects[0].data.polygons) == len(expected.sizes)

@@ -87,3 +87,18 @@ def test_each_kind_shows_its_own_panels(scene, kind, own):
     assert shown() == {"main"}
     bpy.ops.evoloom.pin(index=0)
     assert shown() == own | shared | {"phototoshapes", "lab"}
+
+
+def test_a_cells_picture_and_pin_are_given_that_cells_index():
+    nodes = list(ast.walk(ast.parse((ROOT / "panels/cells.py").read_text(encoding="utf-8"))))
+    (shown,) = {
+        ast.unparse(node.slice)
+        for node in nodes
+        if isinstance(node, ast.Subscript) and ast.unparse(node.value) == "grid.cells"
+    }
+    given = [
+        ast.unparse(node.value)
+        for node in nodes
+        if isinstance(node, ast.Assign) and getattr(node.targets[0], "attr", None) == "index"
+    ]
+    assert given == [shown, shown]
