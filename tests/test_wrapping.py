@@ -15,6 +15,16 @@ from evoloom.evo_core.kinds.material import traits
 from evoloom.evo_core.kinds.material.grammar import FIELD, LAYOUT, PRODUCTIONS
 
 
+def test_a_sawtooth_border_is_straightened_where_that_is_allowed():
+    points = np.array([(x, y, 0.0) for y in range(4) for x in range(9)])
+    quads = np.array([9 * y + x for y in range(3) for x in range(8)])[:, None]
+    corners = (quads + np.array([0, 1, 10, 0, 10, 9])).ravel().astype(np.int32)
+    mesh = Polygons.of(points, corners, np.full(48, 3, np.int32))
+    teeth, allowed = mesh.centers[:, 1] > 1.5, np.ones((48, 2), bool)
+    middle = mesh.straightened(teeth, allowed)[18:30]
+    assert len(set(middle)) == 1 and np.array_equal(mesh.straightened(teeth, ~allowed), teeth)
+
+
 @settings(max_examples=150)
 @given(st.integers(0, 2**32), st.sampled_from([None, 0, 1]), st.booleans())
 def test_any_heap_of_faces_gets_finite_uvs_of_a_likely_size(seed, grain, has_courses):

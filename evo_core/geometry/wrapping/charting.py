@@ -28,6 +28,8 @@ _LEVEL = math.cos(math.radians(8))
 _BAND_RATIO, _MAX_BANDS = 1.5, 4
 # Faces times passes.
 _SMOOTHING_BUDGET, _MAX_SMOOTHING = 3e6, 30
+# How much worse a face may suit a chart, as a cosine, if that straightens the seam.
+_LEEWAY = 0.2
 
 
 @dataclass
@@ -85,11 +87,16 @@ class _Charter:
         # A few passes on a coarse mesh can turn a normal a long way.
         is_near = (smooth * mesh.normals).sum(axis=1, keepdims=True) > 0.8
         normals = np.where(is_near, smooth, mesh.normals)
-        sides = np.digitize(normals[:, 2], (-_STEEP, _STEEP))
+        rise, is_free = normals[:, 2], ~is_boxy[regions, None]
+        nearly = [rise < _LEEWAY - _STEEP, np.abs(rise) < _STEEP + _LEEWAY, rise > _STEEP - _LEEWAY]
+        sides = mesh.straightened(
+            np.digitize(rise, (-_STEEP, _STEEP)), np.column_stack(nearly) & is_free
+        )
         self._attempt(np.where(is_boxy[regions], NONE, sides), sides == 1, upright, never)
 
         facing = normals @ np.array([self.east, np.cross(UP, self.east), UP]).T * (1.0, 1.01, 1.02)
-        ways = np.concatenate([facing, -facing], axis=1).argmax(axis=1)
+        facing = np.concatenate([facing, -facing], axis=1)
+        ways = mesh.straightened(facing.argmax(axis=1), (facing > 0.57 - _LEEWAY) & is_free)
         self._attempt(ways, never[regions], upright, never, math.inf)
         return atlas
 

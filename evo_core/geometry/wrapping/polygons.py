@@ -70,6 +70,18 @@ class Polygons:
             _blur(self.starts, self.twins, self.faces, self.areas, before, normals)
         return normals
 
+    def straightened(self, keys: NDArray[Any], allowed: Bools) -> Ints:
+        """Shorten the borders between keys, which run in a sawtooth along a scan's triangles.
+
+        `allowed` has a row for each face, and says which keys it may take.
+        """
+        keys = keys.astype(np.int32)
+        _straighten(
+            self.points, self.corners, self.starts, self.nexts, self.twins, self.faces,
+            np.ascontiguousarray(allowed), np.zeros(allowed.shape[1]), keys,
+        )  # fmt: skip
+        return keys
+
     def seam_length(self, uvs: Doubles) -> float:
         """Of the smooth edges across which a tile with these UVs does not continue."""
         is_cut = np.zeros(len(uvs), np.bool_)
@@ -89,6 +101,32 @@ class Polygons:
         lengths = np.hypot(x, y)
         total = (lengths * np.exp(4j * np.arctan2(y, x))).sum()
         return float(np.angle(total)) / 4 if abs(total) > 0.5 * lengths.sum() else None
+
+
+@kernel
+def _straighten(
+    points: Doubles, corners: Ints, starts: Ints, nexts: Ints, twins: Ints, faces: Ints,
+    allowed: Bools, shared: Doubles, keys: Ints,
+) -> None:  # fmt: skip
+    """A face takes the key with which it shares the most of its outline."""
+    for _ in range(4):
+        for face in range(len(keys)):
+            is_on_border = False
+            for corner in range(starts[face], starts[face + 1]):
+                is_on_border |= twins[corner] != NONE and keys[faces[twins[corner]]] != keys[face]
+            if not is_on_border:
+                continue
+            for key in range(len(shared)):
+                shared[key] = 0.0
+            for corner in range(starts[face], starts[face + 1]):
+                if twins[corner] != NONE:
+                    squared, a, b = 0.0, corners[corner], corners[nexts[corner]]
+                    for k in range(3):
+                        squared += (points[a, k] - points[b, k]) ** 2
+                    shared[keys[faces[twins[corner]]]] += np.sqrt(squared)
+            for key in range(len(shared)):
+                if allowed[face, key] and shared[key] > 1.01 * shared[keys[face]]:
+                    keys[face] = key
 
 
 @kernel

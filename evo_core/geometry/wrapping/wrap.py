@@ -38,6 +38,7 @@ def warm_up() -> None:
     """Wrap one triangle, which compiles the kernels."""
     mesh = Polygons.of(np.eye(3), np.arange(3, dtype=np.int32), np.array([3], np.int32))
     mesh.smoothed_normals(1)
+    mesh.straightened(np.zeros(1), np.ones((1, 1), np.bool_))
     mesh.seam_length(wrap(mesh, Traits(), Adjustment()).uvs)
 
 
