@@ -13,9 +13,8 @@ def confirm(operator, name, **properties):
         operator("INVOKE_DEFAULT", **properties)
     yield from settle(12)
     screenshot(name)
-    press("RET", x, y)
-    yield from settle()
-    yield from until(lambda: not window().modal_operators, name, 120)
+    yield from press("RET", x, window().height - 1 - y)
+    yield from until(lambda: not module("operators.base").modal_job, name, 120)
 
 
 def scenario():
