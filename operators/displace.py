@@ -69,9 +69,9 @@ class EVOLOOM_OT_displace(OnMeshes):
 
     def _show_present(self, obj: Object) -> None:
         """The dialog starts from the object's displacement, if it has one."""
-        from ..blender_data.actions import displacing
+        from ..blender_data.actions import displacement_plans
 
-        earlier = displacing.earlier_choices(obj, DisplaceMethod(self.method))
+        earlier = displacement_plans.earlier_choices(obj, DisplaceMethod(self.method))
         earlier["subdivision"] = targets.subdivided(obj, earlier.pop("levels", None))[0]
         earlier["keep_volume"] = "mid_level" not in earlier
         for name, value in earlier.items():
@@ -99,7 +99,7 @@ class EVOLOOM_OT_displace(OnMeshes):
         return self.subdivision if self.subdivision >= 0 else None
 
     def steps(self, context: Context) -> Steps:
-        from ..blender_data.actions import displacing
+        from ..blender_data.actions import displacement_plans, displacing
 
         is_set = self.properties.is_property_set
         if is_set("mid_level") and not is_set("keep_volume"):
@@ -110,7 +110,7 @@ class EVOLOOM_OT_displace(OnMeshes):
             "subdivision": "levels",
             "vertex_group": "vertex_group",
         }
-        options = displacing.DisplaceOptions(
+        options = displacement_plans.DisplaceOptions(
             DisplaceMethod(self.method),
             self.chosen_projection(context),
             self.strength or None,

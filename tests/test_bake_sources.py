@@ -159,6 +159,20 @@ def test_linked_copies_share_a_bake_when_they_are_one_size(material_scene, tmp_p
     assert unlike(front(tmp_path, span=0.6), worn) < 0.3 * worn.std()
 
 
+@pytest.mark.parametrize("projection", ["AUTO", "UV", "BOX"])
+def test_a_pattern_that_was_scaled_with_its_object_is_baked_so(
+    material_scene, tmp_path, projection
+):
+    begin(bricks())
+    cube = add(size=0.8)
+    ops.apply(size=256, projection=projection)
+    cube.scale = (1.6, 1, 1.3)
+    worn = front(tmp_path)
+    for _ in range(2):
+        ops.bake(size=512)
+        assert unlike(front(tmp_path), worn) < 0.25 * worn.std()
+
+
 def heights(obj):
     return mesh_data.positions(stacks.evaluated(obj))[:, 2]
 

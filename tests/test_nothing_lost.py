@@ -12,6 +12,7 @@ from helpers import active_genome, ops, reopen
 
 import evoloom
 from evoloom.blender_data.actions import applying, baking, displacing, models
+from evoloom.blender_data.actions.displacement_plans import DisplaceOptions
 from evoloom.blender_data.materials.sources import Source
 from evoloom.blender_data.state import editing, icons, lineages, thumbnails, updates
 from evoloom.evo_core import InputError, render
@@ -219,12 +220,10 @@ def jobs():
             [cube], lambda obj: baking.order_for(obj, Source(genome), Projection.AUTO), settings
         ),
         "displace": lambda: displacing.displace(
-            [cube],
-            lambda _: Source(genome),
-            displacing.DisplaceOptions("MODIFIER", "UV", levels=1, size=16),
+            [cube], lambda _: Source(genome), DisplaceOptions("MODIFIER", "UV", levels=1, size=16)
         ),
         "shader": lambda: displacing.displace(
-            [cube], lambda _: Source(genome), displacing.DisplaceOptions("SHADER", "UV", size=16)
+            [cube], lambda _: Source(genome), DisplaceOptions("SHADER", "UV", size=16)
         ),
         "model": lambda: models.make(
             editing.active_of_kind(bpy.context.scene, "flower"), Detail(), 16

@@ -2,115 +2,42 @@
 
 import math
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import bpy
 import numpy as np
 
 from ...evo_core.catalog.output import Output
 from ...evo_core.catalog.projections import DisplaceMethod, Projection, ReliefMethod
-from ...evo_core.geometry.mesh import Mesh, welded
+from ...evo_core.geometry.mesh import welded
 from ...evo_core.jobs import Job
-from ...evo_core.kinds.base import Genome
-from ...evo_core.rendering import displacement
 from ...evo_core.rendering.projection import UNEDITED
-from ...evo_core.support.arrays import Floats
 from ...evo_core.support.errors import InputError, blame
 from ...evo_core.support.limits import MAX_FACES, width_and_height
 from .. import compat, fingerprints
 from ..materials import shaders, slots, sources, texture_sets
 from ..materials.sources import Source
-from ..meshes import carriers, copies, mesh_data, placement, stacks, targets, worn
+from ..meshes import carriers, mesh_data, placement, targets
 from ..meshes.layouts import Layout
 from ..meshes.placement import Placement, Request
 from ..meshes.targets import DISPLACEMENT
 from ..nodes import compiler, pattern_groups
-from . import applying, baking, displacement_nodes, placing, shape_keys
+from . import applying, baking, displacement_nodes, shape_keys
 from .displacement_nodes import HeightSource
+from .displacement_plans import (
+    ASKED,
+    AUTOMATIC,
+    INPUTS,
+    SUBDIVISION,
+    DisplaceOptions,
+    Plan,
+    own_modifier,
+    pattern_vectors,
+    plan_for,
+)
 from .selections import each_usable
 
-_SUBDIVISION, _WELD = f"{DISPLACEMENT} Subdivision", f"{DISPLACEMENT} Weld"
-# For a pattern that has no relief of its own, in its widths.
-_DEFAULT_RELIEF = 0.02
-# In lengths of the object, which a cliff's own relief could turn inside out.
-_MAX_DEFAULT_RELIEF = 0.08
-_SAMPLED_TRIANGLES = 100_000
-# The modifier's input for each of the options that it has.
-_INPUTS = {
-    "strength": "Strength",
-    "mid_level": "Mid-Level",
-    "levels": "Subdivision",
-    "vertex_group": "Vertex Group",
-}
-# A property of its group: the inputs that follow the pattern, as long as they keep these values.
-_AUTOMATIC = "evoloom_automatic"
-# A property of the object: the numbers that were asked of a shape key or a shader.
-_ASKED = "evoloom_displacement"
-
-
-@dataclass(frozen=True)
-class DisplaceOptions:
-    method: DisplaceMethod = DisplaceMethod.MODIFIER
-    projection: Projection = Projection.AUTO
-    # None means the pattern's own relief; the mean height; and enough for a quarter million faces.
-    strength: float | None = None
-    mid_level: float | None = None
-    levels: int | None = None
-    vertex_group: str = ""
-    # Of images, where they are needed.
-    size: int = 2048
-    live: bool = False
-    # The fields that were not asked for, and so stay as an earlier displacement has them.
-    unset: frozenset[str] = frozenset()
-
-    def after_earlier(self, obj: bpy.types.Object) -> "DisplaceOptions":
-        earlier = earlier_choices(obj, self.method)
-        return replace(self, **{name: earlier[name] for name in self.unset & earlier.keys()})
-
-
-def earlier_choices(obj: bpy.types.Object, method: DisplaceMethod) -> dict[str, Any]:
-    """The options that the artist has chosen for the object's present displacement."""
-    asked = dict(obj.get(_ASKED, {}))
-    if method == DisplaceMethod.SHAPE_KEY and (key := shape_keys.own(obj)):
-        return asked | {"vertex_group": key.vertex_group}
-    if method == DisplaceMethod.SHADER and (
-        modifier := _own_modifier(obj, _SUBDIVISION, "SUBSURF")
-    ):
-        return asked | {"levels": modifier.levels}
-    modifier = _own_modifier(obj, DISPLACEMENT, "NODES")
-    if method != DisplaceMethod.MODIFIER or modifier is None or modifier.node_group is None:
-        return {}
-    automatic = modifier.node_group.get(_AUTOMATIC, {})
-    values = {name: compat.modifier_input(modifier, label) for name, label in _INPUTS.items()}
-    return {
-        name: value
-        for name, value in values.items()
-        if value is not None
-        and not (name in automatic and math.isclose(value, automatic[name], rel_tol=1e-6))
-    }
-
-
-def _own_modifier(obj: bpy.types.Object, name: str, sort: str) -> bpy.types.Modifier | None:
-    modifier = obj.modifiers.get(name)
-    return modifier if modifier and modifier.type == sort else None
-
-
-@dataclass
-class _Plan:
-    """One object's displacement, with every automatic choice made."""
-
-    genome: Genome
-    source: Source
-    layout: Layout
-    options: DisplaceOptions
-    strength: float
-    mid_level: float
-    levels: int
-    faces: int
-    # In tiles, between the vertices that it will have.
-    spacing: float
+_WELD = f"{DISPLACEMENT} Weld"
 
 
 def displace(
@@ -121,7 +48,8 @@ def displace(
     """Returns remarks for the artist."""
     width_and_height(options.size)
     plans, remarks = each_usable(
-        objects, lambda obj: _plan(obj, source_for(obj), options.after_earlier(obj), len(objects))
+        objects,
+        lambda obj: plan_for(obj, source_for(obj), options.after_earlier(obj), len(objects)),
     )
     subdivides = options.method in (DisplaceMethod.MODIFIER, DisplaceMethod.SHADER)
     if subdivides and (faces := sum(plan.faces for plan in plans)) > MAX_FACES:
@@ -137,7 +65,7 @@ def displace(
         if options.method in (DisplaceMethod.SHAPE_KEY, DisplaceMethod.SHADER):
             asked = {"strength": plan.options.strength, "mid_level": plan.options.mid_level}
             (obj,) = plan.layout.objects()
-            obj[_ASKED] = {name: value for name, value in asked.items() if value is not None}
+            obj[ASKED] = {name: value for name, value in asked.items() if value is not None}
     if subdivides:
         subject = (
             plans[0].layout.members[0].target.name + " has" if len(plans) == 1 else "they have"
@@ -152,13 +80,13 @@ def to_follow(
     """Those whose active slot has Evoloom's displacement, and by which method."""
     found = []
     for obj in (each for each in objects if each.type == "MESH"):
-        modifier, material = _own_modifier(obj, DISPLACEMENT, "NODES"), obj.active_material
+        modifier, material = own_modifier(obj, DISPLACEMENT, "NODES"), obj.active_material
         if modifier and modifier.node_group:
             if compat.modifier_input(modifier, "Slot") in (None, 0, obj.active_material_index + 1):
                 found.append((targets.ObjectRef.of(obj), DisplaceMethod.MODIFIER))
         elif obj.data.shape_keys and shape_keys.own(obj):
             found.append((targets.ObjectRef.of(obj), DisplaceMethod.SHAPE_KEY))
-        elif obj.modifiers and _SUBDIVISION in obj.modifiers and targets.is_ours(material):
+        elif obj.modifiers and SUBDIVISION in obj.modifiers and targets.is_ours(material):
             found.append((targets.ObjectRef.of(obj), DisplaceMethod.SHADER))
     return found
 
@@ -169,7 +97,7 @@ def follow(
     """Displace them again by the materials that they have now, with the artist's settings."""
     remarks = []
     for target, method in displaced:
-        options = DisplaceOptions(method, live=live, unset=frozenset(_INPUTS))
+        options = DisplaceOptions(method, live=live, unset=frozenset(INPUTS))
         if method == DisplaceMethod.SHADER:  # It makes the material's images anew.
             options = replace(options, size=size)
         try:
@@ -181,73 +109,7 @@ def follow(
     return remarks
 
 
-def _plan(obj: bpy.types.Object, source: Source, options: DisplaceOptions, among: int) -> _Plan:
-    if (genome := source.genome) is None:
-        raise InputError("its material is not Evoloom's, so displace it by the candidate")
-    _check(obj, options)
-    levels, faces = targets.subdivided(obj, options.levels, among)
-    request = worn.request_for(obj, genome, options.projection, is_live=options.live, may_bake=True)
-    layout = placing.plan_relief(genome, obj, request)
-    where = layout.where
-    later = targets.after_displacement(obj) if options.method == DisplaceMethod.MODIFIER else []
-    mesh, area, quads = _survey(obj, genome, layout, later)
-    strength, mid_level = options.strength, options.mid_level
-    if strength is None:
-        relief = where.relief if source.relief is None else source.relief
-        strength = min(
-            relief or _DEFAULT_RELIEF * where.width, _MAX_DEFAULT_RELIEF * layout.span * where.width
-        )
-    if mid_level is None:
-        mid_level = displacement.mean_height(genome, where.projection, mesh, source.edits)
-    spacing = displacement.vertex_spacing(area, round(quads * 4**levels))
-    return _Plan(genome, source, layout, options, strength, mid_level, levels, faces, spacing)
-
-
-def _survey(
-    obj: bpy.types.Object, genome: Genome, layout: Layout, later: Sequence[bpy.types.Modifier]
-) -> tuple[Mesh, float, float]:
-    """A sample of the slot where the relief is made; its area in tiles; and its count of quads."""
-    is_own = not stacks.shaping(obj)
-    with nullcontext(obj) if is_own else stacks.stand_in(obj, without=later) as copy:
-        data = obj.data if is_own else stacks.evaluated(copy)
-        vectors = _vectors(obj, data, genome, layout)
-        whole = mesh_data.arrays(obj, data, vectors, obj.active_material_index)
-        share = len(whole.triangles) / (len(data.loops) - 2 * len(data.polygons))
-        quads = share * len(data.loops) / 4
-    step = len(whole.triangles) // _SAMPLED_TRIANGLES | 1
-    mesh = replace(whole, triangles=whole.triangles[::step])
-    return mesh, float(mesh.areas(mesh.vectors).sum()) * step, quads
-
-
-def _vectors(obj: bpy.types.Object, data: bpy.types.Mesh, genome: Genome, layout: Layout) -> Floats:
-    if layout.stored and data == obj.data:
-        return layout.stored.vectors
-    request, (pose,) = Request.repeating(layout.where), copies.poses(genome, [obj])
-    return worn.lay(obj, data, None, genome, request, pose).vectors
-
-
-def _check(obj: bpy.types.Object, options: DisplaceOptions) -> None:
-    method = options.method
-    if options.vertex_group and options.vertex_group not in obj.vertex_groups:
-        raise InputError(f"it has no vertex group {options.vertex_group}")
-    if options.vertex_group and method in (DisplaceMethod.SHADER, DisplaceMethod.BUMP):
-        raise InputError("a shader cannot read a vertex group; use the modifier or a shape key")
-    if method == DisplaceMethod.SHAPE_KEY and (not targets.owns_data(obj) or obj.data.users > 1):
-        raise InputError("its mesh is linked or shared; make it single-user, or use the modifier")
-    if method == DisplaceMethod.SHAPE_KEY and not obj.data.polygons:
-        raise InputError("this mesh has no faces")
-    if method in (DisplaceMethod.MODIFIER, DisplaceMethod.SHADER):
-        for other in bpy.data.objects:
-            if any(
-                each.type == "SURFACE_DEFORM" and each.is_bound and each.target == obj
-                for each in other.modifiers
-            ):
-                raise InputError(
-                    f"more faces would break {other.name}'s binding to it; use a shape key"
-                )
-
-
-def _modifier(obj: bpy.types.Object, plan: _Plan) -> Job[list[str]]:
+def _modifier(obj: bpy.types.Object, plan: Plan) -> Job[list[str]]:
     target, name = targets.ObjectRef.of(obj), f"{shaders.title(plan.genome)} Displacement"
     source, reason = yield from _height_source(obj, plan, name)
     obj, options = target.find(), plan.options
@@ -257,12 +119,12 @@ def _modifier(obj: bpy.types.Object, plan: _Plan) -> Job[list[str]]:
         "levels": plan.levels,
         "vertex_group": options.vertex_group,
     }
-    inputs = {_INPUTS[field]: value for field, value in values.items()}
+    inputs = {INPUTS[field]: value for field, value in values.items()}
     inputs["Slot"] = obj.active_material_index + 1 if len(obj.material_slots) > 1 else 0
     is_small = plan.faces / 4**plan.levels <= shape_keys.MAX_PROBED_FACES
     group = displacement_nodes.build(name, source, inputs | {"Keep Thickness": is_small})
     automatic = (field for field in ("strength", "mid_level") if getattr(options, field) is None)
-    group[_AUTOMATIC] = {field: values[field] for field in automatic}
+    group[AUTOMATIC] = {field: values[field] for field in automatic}
     placement.record(group, plan.genome, source.where)
     if source.uv_map and not source.where.carrier:
         group[targets.BAKED_PROPERTY] = source.uv_map
@@ -275,7 +137,7 @@ def _modifier(obj: bpy.types.Object, plan: _Plan) -> Job[list[str]]:
 
 
 def _height_source(
-    obj: bpy.types.Object, plan: _Plan, name: str
+    obj: bpy.types.Object, plan: Plan, name: str
 ) -> Job[tuple[HeightSource, str | None]]:
     """And why it is an image, if it is."""
     genome, where, edits, size = (
@@ -311,7 +173,7 @@ def _height_source(
 
 def _use_group(obj: bpy.types.Object, group: bpy.types.NodeTree, layout: Layout | None) -> None:
     """An earlier modifier keeps its place, its switches and its keyframes."""
-    modifier = _own_modifier(obj, DISPLACEMENT, "NODES")
+    modifier = own_modifier(obj, DISPLACEMENT, "NODES")
     _clear(obj, keep=modifier)
     if layout:
         layout.commit([obj])
@@ -328,7 +190,7 @@ def _use_group(obj: bpy.types.Object, group: bpy.types.NodeTree, layout: Layout 
         slots.count_relief_once(obj)
 
 
-def _in_shader(obj: bpy.types.Object, plan: _Plan) -> Job[list[str]]:
+def _in_shader(obj: bpy.types.Object, plan: Plan) -> Job[list[str]]:
     target, options, where = targets.ObjectRef.of(obj), plan.options, plan.layout.where
     moves_vertices, mid_level = options.method == DisplaceMethod.SHADER, plan.mid_level
     if moves_vertices and options.mid_level is None and obj.data.polygons:
@@ -351,12 +213,12 @@ def _in_shader(obj: bpy.types.Object, plan: _Plan) -> Job[list[str]]:
         )
         remarks = yield from applying.apply(plan.genome, [obj], applied)
     obj = target.find()
-    modifier = _own_modifier(obj, _SUBDIVISION, "SUBSURF") if moves_vertices else None
+    modifier = own_modifier(obj, SUBDIVISION, "SUBSURF") if moves_vertices else None
     _clear(obj, keep=modifier, keep_shader=True)
     if not moves_vertices:
         return remarks
     if modifier is None:
-        modifier = obj.modifiers.new(_SUBDIVISION, "SUBSURF")
+        modifier = obj.modifiers.new(SUBDIVISION, "SUBSURF")
         modifier.subdivision_type = "SIMPLE"
         modifier.levels = modifier.render_levels = plan.levels
     elif modifier.levels != plan.levels:
@@ -364,7 +226,7 @@ def _in_shader(obj: bpy.types.Object, plan: _Plan) -> Job[list[str]]:
     points = mesh_data.positions(obj.data)
     if len(points) and welded(points).max() + 1 < len(points):  # Split vertices would tear apart.
         obj.modifiers.new(_WELD, "WELD").merge_threshold = 1e-6
-        obj.modifiers.move(obj.modifiers.find(_WELD), obj.modifiers.find(_SUBDIVISION))
+        obj.modifiers.move(obj.modifiers.find(_WELD), obj.modifiers.find(SUBDIVISION))
     return remarks
 
 
@@ -377,8 +239,8 @@ def _add_to_edited(
     slots.assign([obj], copy)
 
 
-def _shape_key(obj: bpy.types.Object, plan: _Plan) -> list[str]:
-    options, vectors = plan.options, _vectors(obj, obj.data, plan.genome, plan.layout)
+def _shape_key(obj: bpy.types.Object, plan: Plan) -> list[str]:
+    options, vectors = plan.options, pattern_vectors(obj, obj.data, plan.genome, plan.layout)
     points, is_fine = shape_keys.moved_points(
         obj, plan.source, plan.layout.where, vectors, plan.strength, options.mid_level
     )
@@ -392,13 +254,13 @@ def _shape_key(obj: bpy.types.Object, plan: _Plan) -> list[str]:
 def _clear(obj: bpy.types.Object, keep: object = None, keep_shader: bool = False) -> None:
     """Take away Evoloom's earlier displacement, but keep whatever the artist edited."""
     for modifier in [
-        each for each in obj.modifiers if each.name in (DISPLACEMENT, _SUBDIVISION, _WELD)
+        each for each in obj.modifiers if each.name in (DISPLACEMENT, SUBDIVISION, _WELD)
     ]:
         if modifier != keep:
             group = getattr(modifier, "node_group", None)
             obj.modifiers.remove(modifier)
             slots.retire(group)
-    obj.pop(_ASKED, None)
+    obj.pop(ASKED, None)
     carriers.remove_modifier(obj, targets.RELIEF_PLACEMENT)
     if targets.owns_data(obj) and obj.data.users == 1:
         carriers.remove_stored(obj.data, targets.RELIEF_PLACEMENT)

@@ -98,6 +98,8 @@ def record(
     block[targets.PROJECTION_PROPERTY] = where.projection.value
     if where.carrier:
         block[targets.CARRIER_PROPERTY] = where.carrier
+    elif where.projection == Projection.UV:
+        block[targets.UV_SCALE_PROPERTY] = where.scale
     if where.is_auto:
         block[targets.AUTO_PROPERTY] = True
 

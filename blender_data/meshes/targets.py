@@ -23,6 +23,7 @@ ORIGINAL_PROPERTY = "evoloom_original"
 SCULPTED_PROPERTY = "evoloom_is_sculpted"
 BAKED_PROPERTY = "evoloom_baked_to"
 CARRIER_PROPERTY = "evoloom_carrier"
+UV_SCALE_PROPERTY = "evoloom_uv_scale"
 AUTO_PROPERTY = "evoloom_is_auto"
 _ENOUGH_FACES = 250_000
 SURFACE_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}

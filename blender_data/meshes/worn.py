@@ -48,7 +48,16 @@ def lay(
         where = laid.where._replace(projection=request.projection)
         return laid._replace(where=where, vectors=vectors)
     laid = placement.lay(obj, mesh, slot, genome, request, pose)
-    if vectors is None:
+    material = obj.active_material
+    is_by_uvs = laid.where.projection == Projection.UV and _shows(material, genome)
+    if is_by_uvs and (scale := material.get(targets.UV_SCALE_PROPERTY)):
+        # The object may have been resized since, and its pattern with it.
+        vectors = carriers.read(obj, mesh, mesh_data.render_uv_map(obj) or "")
+        assert vectors is not None
+        vectors *= np.array(scale, np.float32)
+        if not laid.where.carrier:
+            laid = laid._replace(where=laid.where._replace(scale=tuple(scale)))
+    elif vectors is None:
         vectors = carriers.read(obj, mesh, carrier(obj, genome, laid.where.projection))
     if vectors is not None:
         np.copyto(laid.vectors, vectors, where=shown.repeat(mesh_data.face_sizes(mesh))[:, None])
