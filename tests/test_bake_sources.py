@@ -121,6 +121,28 @@ def test_worn_bakes_any_material_through_a_preset(scene, tmp_path):
     assert "no material" in refusal(ops.bake, source="WORN")
 
 
+def test_a_bake_keeps_the_shaders_other_settings_and_names_what_it_cannot(scene, capfd):
+    cube = bpy.context.object
+    tree = cube.active_material.node_tree
+    inputs = tree.nodes["Principled BSDF"].inputs
+    inputs["Coat Weight"].default_value, inputs["Sheen Tint"].default_value = 0.5, (1, 0, 0, 1)
+    tree.links.new(tree.nodes.new("ShaderNodeTexChecker").outputs[1], inputs["Alpha"])
+    ops.bake(size=8, source="WORN")
+    baked = cube.active_material.node_tree.nodes["Principled BSDF"].inputs
+    assert baked != inputs and baked["Coat Weight"].default_value == 0.5
+    assert baked["Sheen Tint"].default_value[:] == (1, 0, 0, 1)
+    assert "no map holds Cube's Alpha;" in capfd.readouterr().out
+
+
+def test_a_bake_keeps_the_shaders_displacement(material_scene):
+    ops.displace(method="SHADER", strength=0.07, mid_level=0.25, subdivision=1, size=16)
+    ops.bake(size=16)
+    material = bpy.context.object.active_material
+    (link,) = material.node_tree.nodes["Material Output"].inputs["Displacement"].links
+    assert targets.BAKED_PROPERTY in material and material.displacement_method != "BUMP"
+    assert link.from_node.inputs["Scale"].default_value == pytest.approx(0.07)
+
+
 def test_export_maps_writes_the_bake_only_when_asked(material_scene, tmp_path):
     cube = bpy.context.object
     ops.bake(size=64, directory=str(tmp_path / "baked"))
@@ -177,12 +199,13 @@ def heights(obj):
     return mesh_data.positions(stacks.evaluated(obj))[:, 2]
 
 
+@pytest.mark.parametrize("action", [ops.apply, ops.bake])
 @pytest.mark.parametrize("method", ["MODIFIER", "SHAPE_KEY"])
-def test_relief_follows_the_next_material(material_scene, method):
+def test_relief_follows_the_next_material(material_scene, method, action):
     options = {"method": method, "strength": 0.05, "subdivision": 0}
     pick(2)
     direct = add("grid", x_subdivisions=40, y_subdivisions=40)
-    ops.apply(size=16)
+    action(size=16)
     ops.displace(**options)
     expected = heights(direct)
     bpy.data.objects.remove(direct)
@@ -192,7 +215,7 @@ def test_relief_follows_the_next_material(material_scene, method):
     ops.displace(**options)
     assert unlike(heights(plane), expected) > 0.002
     pick(2, 2)
-    ops.apply(size=16)
+    action(size=16)
     np.testing.assert_allclose(heights(plane), expected, atol=1e-3)
 
 

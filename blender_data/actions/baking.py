@@ -41,6 +41,7 @@ from ..meshes import (
 )
 from ..meshes.placement import Placement, Pose, Request
 from ..meshes.unwrapping import UvMap
+from ..nodes import channels
 from . import bake_names, placing
 from .cycles_baking import CyclesBaker
 from .selections import each_usable
@@ -280,16 +281,20 @@ def to_images(
     users = placing.users_of_data()
     for bake, textures in zip(bakes, sets, strict=True):
         sharing, source = [each.find() for each in (bake.target, *bake.sharers)], bake.source
-        shown = relief or shaders.relief_for(sharing[0])
+        shown = relief or shaders.displacement_of(sharing[0].active_material)
+        shown = shown or shaders.relief_for(sharing[0])
         material = shaders.from_images(source.genome, textures, bake.where, shown, bake.uv_map.name)
         material[targets.BAKED_PROPERTY] = bake.uv_map.name
         if source.original:
             original = material[targets.ORIGINAL_PROPERTY] = source.material()
             if original.is_editable:
                 original.use_fake_user = True  # It must outlast this bake.
-        strength = material.node_tree.nodes["Principled BSDF"].inputs["Emission Strength"]
-        if strength.default_value and not source.needs_cycles:
-            strength.default_value = source.glow
+        shader = material.node_tree.nodes["Principled BSDF"]
+        if not source.needs_cycles:
+            if shader.inputs["Emission Strength"].default_value:
+                shader.inputs["Emission Strength"].default_value = source.glow
+        elif lost := channels.carry_over(source.material(), shader):
+            remarks.append(f"no map holds {bake.name}'s {', '.join(sorted(lost))}")
         title = shaders.title(source.genome) if source.genome else f"{source.material().name} Baked"
         slots.assign_new(sharing, material, f"{bake.name} {title}", textures)
         for obj in sharing:
@@ -341,7 +346,8 @@ def _prepared(
             bakes[key].sharers.append(targets.ObjectRef.of(obj))
             return
         genome = None if order.source.needs_cycles else order.source.genome
-        names = shaders.maps_needed(genome, relief) if genome else pbr.MAP_NAMES
+        shown = relief or shaders.displacement_of(obj.active_material)
+        names = shaders.maps_needed(genome, shown) if genome else pbr.MAP_NAMES
         bakes[key] = Bake(obj, order, options, names, uv_maps.get(mesh))
         uv_maps[mesh] = bakes[key].uv_map
 

@@ -53,6 +53,18 @@ def relief_for(obj: bpy.types.Object) -> Relief:
     return Relief(ReliefMethod.NONE if is_sculpted else ReliefMethod.NORMAL)
 
 
+def displacement_of(material: bpy.types.Material | None) -> Relief | None:
+    """What Displace has put in a material's shader."""
+    if material is None or not targets.is_ours(material):
+        return None
+    for link in material.node_tree.links:
+        if link.to_socket.name == "Displacement" and link.from_node.type == "DISPLACEMENT":
+            is_bump, inputs = material.displacement_method == "BUMP", link.from_node.inputs
+            numbers = (inputs[name].default_value for name in ("Scale", "Midlevel"))
+            return Relief(ReliefMethod.BUMP if is_bump else ReliefMethod.BOTH, *numbers)
+    return None
+
+
 def maps_needed(genome: Genome, relief: Relief | None) -> set[str]:
     names = set(get_kind(genome.kind).map_names(genome))
     return names | {"height"} if relief else names

@@ -3,14 +3,17 @@
 Each function gives the value instead, if that is the same everywhere. Copies go in `made`.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import bpy
+import numpy as np
 
 from .. import fingerprints, nodes
 
 _METALS = {"BSDF_GLOSSY", "BSDF_ANISOTROPIC", "BSDF_METALLIC"}
+_MAPPED_SHADERS = {"BSDF_PRINCIPLED", "BSDF_DIFFUSE", "EMISSION", *_METALS}
+_MAPPED_INPUTS = {"Base Color", "Metallic", "Roughness", "Emission Color", "Emission Strength"}
 # Takes a tree and one of its shaders, and gives what that should emit instead.
 _Channel = Callable[[nodes.Tree, bpy.types.Node], Any]
 
@@ -44,11 +47,7 @@ def _replace_shaders(tree: nodes.Tree, channel: _Channel, made: list[bpy.types.I
             node.node_tree = node.node_tree.copy()
             made.append(node.node_tree)
             emitted += _replace_shaders(node.node_tree, channel, made)
-        elif (
-            outputs
-            and node.type != "GROUP_INPUT"
-            and not any(each.type == "SHADER" for each in node.inputs)
-        ):
+        elif outputs and _is_closure(node):
             emitted.append(channel(tree, node))
             emission = _emit(tree, emitted[-1])
             for target in [link.to_socket for link in outputs[0].links]:
@@ -119,6 +118,38 @@ def emit_shape(material: bpy.types.Material, made: list[bpy.types.ID]) -> Any:
         return value if isinstance(value, tuple) else (0.5, 1.0, 0.0)
     tree.links.new(_emit(tree, value), output.inputs["Surface"])
     return None
+
+
+def carry_over(material: bpy.types.Material, shader: bpy.types.Node) -> set[str]:
+    """Give a bake's Principled shader what no map holds, and name what it cannot take."""
+    found = list(_shaders_in(material.node_tree))
+    lost = {each.bl_label for each in found if each.type not in _MAPPED_SHADERS}
+    principled = [each for each in found if each.type == shader.type]
+    for at, socket in enumerate(shader.inputs):
+        if socket.name in _MAPPED_INPUTS or socket.hide_value or not principled:
+            continue
+        inputs = [each.inputs[at] for each in principled]
+        values = np.array([np.array(each.default_value) for each in inputs])
+        if any(each.is_linked for each in inputs) or (values != values[0]).any():
+            lost.add(socket.name)
+        else:
+            socket.default_value = inputs[0].default_value
+    return lost
+
+
+def _shaders_in(tree: nodes.Tree) -> Iterator[bpy.types.Node]:
+    """The closures that lead somewhere, also in groups."""
+    for node in tree.nodes:
+        if any(each.type == "SHADER" and each.is_linked for each in node.outputs):
+            if node.type == "GROUP" and node.node_tree:
+                yield from _shaders_in(node.node_tree)
+            elif _is_closure(node):
+                yield node
+
+
+def _is_closure(node: bpy.types.Node) -> bool:
+    is_passing = node.type in ("GROUP", "GROUP_INPUT")
+    return not is_passing and not any(each.type == "SHADER" for each in node.inputs)
 
 
 def _combined(tree: nodes.Tree, first: Any, second: Any) -> Any:
