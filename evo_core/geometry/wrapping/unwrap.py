@@ -118,17 +118,15 @@ def _packed(mesh: Polygons, uvs: Doubles, islands: Ints, gap: float, tries: int)
         & (of_corners == of_corners[twins])
         & (uvs == uvs[mesh.nexts[twins]]).all(axis=1)
     )
-    is_inner[mesh.starts[np.unique(islands, return_index=True)[1]]] = (
-        False  # None goes without an edge.
-    )
+    # No island goes without an edge.
+    is_inner[mesh.starts[np.unique(islands, return_index=True)[1]]] = False
     outline = np.flatnonzero(~is_inner)
     outline = outline[np.argsort(of_corners[outline], kind="stable")]
     starts = np.searchsorted(of_corners[outline], np.arange(islands.max() + 2)).astype(np.int32)
     edges = np.stack([uvs[outline], uvs[mesh.nexts[outline]]], axis=1)
-    areas = np.bincount(islands, np.abs(_signed_areas(mesh, uvs)))
-    places = skyline.pack(edges, starts, areas, min(gap, 0.1 / math.sqrt(len(areas))), tries)[
-        of_corners
-    ]
+    areas = np.bincount(islands, np.abs(_signed_areas(mesh, uvs))).astype(np.float64)
+    gap = min(gap, 0.1 / math.sqrt(len(areas)))
+    places = skyline.pack(edges, starts, areas, gap, tries)[of_corners]
     return np.asarray(
         places[..., 0] * uvs[:, :1] + places[..., 1] * uvs[:, 1:] + places[..., 2], np.float32
     )
