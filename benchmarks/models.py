@@ -54,7 +54,8 @@ def beside_cycles(folder):
         obj = start(bpy.ops.mesh.primitive_monkey_add, index)
         ops.apply(method="LIVE")
         theirs = seconds(lambda: cycles_bake(obj, 2048))  # noqa: B023
-        ours = seconds(lambda: ops.bake(size=2048, directory=folder, overwrite=True))
+        options = {"source": "CANDIDATE", "directory": folder, "overwrite": True}
+        ours = seconds(partial(ops.bake, size=2048, **options))
         report(
             f"Bake {name} on Suzanne, 2048 px",
             f"{ours:.1f} s; Cycles {theirs:.0f} s; {theirs / ours:.0f}x",
