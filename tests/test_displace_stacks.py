@@ -6,6 +6,7 @@ import pytest
 from helpers import ops, pick, refusal
 from placement_helpers import add, linked_copy, select
 
+from evoloom.blender_data import compat
 from evoloom.blender_data.meshes import mesh_data, stacks, targets
 
 CLIFF = 9
@@ -125,6 +126,27 @@ def test_other_slots_faces_stay_flat(scene, method):
     ops.displace(method=method, subdivision=1, strength=0.1)
     x, _, z = moved(wall).T
     assert not z[x > -0.01].any() and z[x < -0.01].std() > 0.01
+    wall.active_material_index = 1
+    ops.apply(size=8)
+    assert np.array_equal(moved(wall)[:, 2], z)
+
+
+def test_the_artists_changes_to_the_modifier_outlast_the_next_material(scene):
+    cube = bpy.context.object
+    cube.data.materials.append(None)
+    ops.displace(subdivision=1)
+    modifier = cube.modifiers[targets.DISPLACEMENT]
+    compat.set_modifier_input(modifier, "Slot", 0)
+    for index in (2, 3):
+        pick(index)
+        ops.apply(size=8)
+        assert compat.modifier_input(modifier, "Slot") == 0
+    assert modifier.node_group[targets.GENOME_PROPERTY] == targets.stored_genome(cube)
+    group = modifier.node_group
+    group.nodes.new("GeometryNodeTriangulate")
+    pick(4)
+    ops.apply(size=8)
+    assert modifier.node_group == group
 
 
 def test_a_shape_key_on_a_coarse_mesh_leaves_the_shading_of_the_relief(material_scene):

@@ -38,6 +38,8 @@ from .displacement_plans import (
 from .selections import each_usable
 
 _WELD = f"{DISPLACEMENT} Weld"
+# A property of the object: the slot that a shape key or a shader displaces.
+_SLOT = "evoloom_displaced_slot"
 
 
 def displace(
@@ -66,6 +68,7 @@ def displace(
             asked = {"strength": plan.options.strength, "mid_level": plan.options.mid_level}
             (obj,) = plan.layout.objects()
             obj[ASKED] = {name: value for name, value in asked.items() if value is not None}
+            obj[_SLOT] = obj.active_material_index
     if subdivides:
         subject = (
             plans[0].layout.members[0].target.name + " has" if len(plans) == 1 else "they have"
@@ -77,16 +80,19 @@ def displace(
 def to_follow(
     objects: Sequence[bpy.types.Object],
 ) -> list[tuple[targets.ObjectRef, DisplaceMethod]]:
-    """Those whose active slot has Evoloom's displacement, and by which method."""
+    """Those whose active slot has a displacement that is still Evoloom's, and by which method."""
     found = []
     for obj in (each for each in objects if each.type == "MESH"):
-        modifier, material = own_modifier(obj, DISPLACEMENT, "NODES"), obj.active_material
-        if modifier and modifier.node_group:
-            if compat.modifier_input(modifier, "Slot") in (None, 0, obj.active_material_index + 1):
+        modifier, slot = own_modifier(obj, DISPLACEMENT, "NODES"), obj.active_material_index
+        if modifier:
+            is_ours = fingerprints.is_untouched(modifier.node_group)
+            if is_ours and compat.modifier_input(modifier, "Slot") in (0, slot + 1):
                 found.append((targets.ObjectRef.of(obj), DisplaceMethod.MODIFIER))
-        elif obj.data.shape_keys and shape_keys.own(obj):
+        elif obj.get(_SLOT) != slot:
+            continue
+        elif shape_keys.own(obj):
             found.append((targets.ObjectRef.of(obj), DisplaceMethod.SHAPE_KEY))
-        elif obj.modifiers and SUBDIVISION in obj.modifiers and targets.is_ours(material):
+        elif SUBDIVISION in obj.modifiers and targets.is_ours(obj.active_material):
             found.append((targets.ObjectRef.of(obj), DisplaceMethod.SHADER))
     return found
 
@@ -128,12 +134,21 @@ def _modifier(obj: bpy.types.Object, plan: Plan) -> Job[list[str]]:
     placement.record(group, plan.genome, source.where)
     if source.uv_map and not source.where.carrier:
         group[targets.BAKED_PROPERTY] = source.uv_map
+    if _moves_every_slot(obj):
+        inputs["Slot"] = 0
     _use_group(obj, group, plan.layout if source.where.carrier else None)
     for label, value in inputs.items():
         compat.set_modifier_input(obj.modifiers[DISPLACEMENT], label, value)
     group.name = name  # The group that it replaced has given the name up.
     fingerprints.seal(group)
     return [f"it uses an image, because {reason}"] if reason else []
+
+
+def _moves_every_slot(obj: bpy.types.Object) -> bool:
+    """Whether the artist has set the modifier's Slot to 0."""
+    modifier = own_modifier(obj, DISPLACEMENT, "NODES")
+    made = modifier and modifier.node_group and modifier.node_group.interface.items_tree.get("Slot")
+    return bool(made and made.default_value and not compat.modifier_input(modifier, "Slot"))
 
 
 def _height_source(
@@ -260,7 +275,8 @@ def _clear(obj: bpy.types.Object, keep: object = None, keep_shader: bool = False
             group = getattr(modifier, "node_group", None)
             obj.modifiers.remove(modifier)
             slots.retire(group)
-    obj.pop(ASKED, None)
+    for name in (ASKED, _SLOT):
+        obj.pop(name, None)
     carriers.remove_modifier(obj, targets.RELIEF_PLACEMENT)
     if targets.owns_data(obj) and obj.data.users == 1:
         carriers.remove_stored(obj.data, targets.RELIEF_PLACEMENT)
