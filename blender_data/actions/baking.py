@@ -289,7 +289,8 @@ def to_images(
             original = material[targets.ORIGINAL_PROPERTY] = source.material()
             if original.is_editable:
                 original.use_fake_user = True  # It must outlast this bake.
-        shader = material.node_tree.nodes["Principled BSDF"]
+        # Its name is in the artist's language.
+        shader = next(each for each in material.node_tree.nodes if each.type == "BSDF_PRINCIPLED")
         if not source.needs_cycles:
             if shader.inputs["Emission Strength"].default_value:
                 shader.inputs["Emission Strength"].default_value = source.glow
