@@ -25,7 +25,7 @@ def meshes(context: Context) -> list[Object]:
     return [obj for obj in targets.selected(context) if obj.type == "MESH"]
 
 
-class ChoosesSource:
+class OnMeshes(Projects, JobOperator):
     source: EnumProperty(
         name="Source",
         items=[
@@ -40,8 +40,6 @@ class ChoosesSource:
         options={"SKIP_SAVE"},
     )
 
-
-class OnMeshes(ChoosesSource, Projects, JobOperator):
     @classmethod
     def obstacle(cls, context: Context) -> str | None:
         if not meshes(context):

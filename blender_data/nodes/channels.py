@@ -22,14 +22,10 @@ def _input(node: bpy.types.Node, names: Sequence[str], default: Any) -> Any:
     """The socket that feeds the first of these inputs that the node has, or else its value."""
     for name in names:
         if (socket := node.inputs.get(name)) is not None:
+            if socket.links:
+                return socket.links[0].from_socket
             value = socket.default_value
-            return (
-                socket.links[0].from_socket
-                if socket.links
-                else value
-                if isinstance(value, float)
-                else value[:3]
-            )
+            return value if isinstance(value, float) else value[:3]
     return default
 
 
@@ -108,11 +104,8 @@ def emit_shape(material: bpy.types.Material, made: list[bpy.types.ID]) -> Any:
             occlusion = node.outputs.get("Ambient Occlusion") or _input(
                 node, ("Occlusion",), occlusion
             )
-            height = (
-                node.outputs.get("Height", height)
-                if node.name == fingerprints.PATTERN_NODE
-                else height
-            )
+            if node.name == fingerprints.PATTERN_NODE:
+                height = node.outputs.get("Height", height)
     value, output = _combined(tree, height, occlusion), tree.get_output_node("CYCLES")
     if isinstance(value, tuple) or output is None:
         return value if isinstance(value, tuple) else (0.5, 1.0, 0.0)
